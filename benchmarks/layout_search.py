@@ -47,7 +47,7 @@ def search(model: str, nodes: int, batch: int) -> tuple[Ranking, float]:
 
 def rival_rate(python: str, ranking: Ranking, devices: int, batch: int) -> float:
     """On those of the same layouts that it can describe."""
-    columns = ranking.columns
+    columns = ranking.grid.columns()
     plain = (columns["cp"] == 1) & (columns["vpp"] == 1)
     rows = zip(
         *(columns[key][plain].tolist() for key in ("tp", "pp", "micro_batch", "sharding", "recompute")), strict=True

@@ -20,7 +20,15 @@ INSTANT = 1e-30
 
 
 def select(condition: Condition, chosen: Real, otherwise: Real) -> Real:
-    return np.where(condition, chosen, otherwise)
+    """A single condition picks one side whole, so that one number does not become an array of copies."""
+    if isinstance(condition, np.ndarray):
+        return np.where(condition, chosen, otherwise)
+    return np.float64(chosen if condition else otherwise)
+
+
+def anywhere(condition: Condition) -> bool:
+    """Whether it is true of any sample or layout. `np.any` takes as long over one number as over thousands."""
+    return bool(condition.any() if isinstance(condition, np.ndarray) else condition)
 
 
 def larger(first: Real, second: Real) -> Real:

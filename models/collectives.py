@@ -3,11 +3,11 @@
 Times are in s, a message's `size` in B and rates in B/s. A group's `size` and its `in_` fields count accelerators.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from . import HAIR, Condition, Real, ceiling, larger, select, smaller
+from . import HAIR, Condition, Real, anywhere, ceiling, larger, select, smaller
 from .hardware import Network
 
 CONGESTION_SCALE = 256
@@ -23,15 +23,20 @@ class Transfer:
     """What one accelerator sends out of its scale-up domain."""
 
     def __add__(self, other: "Transfer") -> "Transfer":
+        if self is NO_TRANSFER or other is NO_TRANSFER:
+            return other if self is NO_TRANSFER else self
         return Transfer(
             self.seconds + other.seconds, self.nic_seconds + other.nic_seconds, self.nic_bytes + other.nic_bytes
         )
 
     def times(self, count: Real) -> "Transfer":
+        if self is NO_TRANSFER:
+            return self
         return Transfer(self.seconds * count, self.nic_seconds * count, self.nic_bytes * count)
 
 
 NO_TRANSFER = Transfer(0.0, 0.0, 0.0)
+"""Sums and products pass over it, so that traffic which a layout does not have takes no time to model."""
 
 
 @dataclass(frozen=True)
@@ -65,9 +70,14 @@ class Group:
         An uplink tier at r:1 slows the traffic once more than 1/r of it crosses that tier.
         """
         net = self.network
-        leaf = _with_scatter(leaving_leaf, net.leaf_nodes, net) * net.oversubscription
-        pod = _with_scatter(leaving_pod, net.pod_nodes, net) * net.oversubscription * net.pod_oversubscription
-        return net.nic / net.per_node / larger(larger(leaf, pod), 1.0)
+        slowdown: Real = 1.0
+        for leaving, nodes, ratio in (
+            (leaving_leaf, net.leaf_nodes, net.oversubscription),
+            (leaving_pod, net.pod_nodes, net.oversubscription * net.pod_oversubscription),
+        ):
+            if anywhere((ratio > 1) & (nodes < np.inf)):
+                slowdown = larger(slowdown, _with_scatter(leaving, nodes, net) * ratio)
+        return net.nic / net.per_node / slowdown
 
     @property
     def ring_rate(self) -> Real:
@@ -80,7 +90,7 @@ def place(network: Network, size: Real, stride: Real = 1.0) -> Group:
     """A group of `size` whose members lie `stride` ranks apart, spread evenly over as few of each tier as hold it."""
 
     def members(span: Real) -> Real:
-        return size / ceiling(size / np.clip(np.floor(span / stride), 1.0, size))
+        return size / ceiling(size / smaller(larger(np.floor(span / stride), 1.0), size))
 
     leaf = larger(network.leaf_nodes * network.per_node, network.domain)
     pod = larger(network.pod_nodes * network.per_node, leaf)
@@ -92,11 +102,12 @@ def all_gather(group: Group, size: Real, is_ring: Condition = True) -> Transfer:
 
     A reduce-scatter costs the same. So does half of an all-reduce, but that can use a tree, which has no hops.
     """
-    inside = size * (1 - 1 / group.in_domain) / group.scale_up
-    leaving = (group.in_domain < group.size) * size * (1 - 1 / group.size) / group.in_domain
-    transfer = _transfer(group.latency, inside, leaving, group.ring_rate)
-    hops = is_ring * (group.in_domain < group.size) * group.size * group.network.hop_latency
-    return replace(transfer, seconds=transfer.seconds + hops)
+    inside, crosses = size * (1 - 1 / group.in_domain) / group.scale_up, group.in_domain < group.size
+    if not anywhere(crosses):
+        return _transfer(group.latency, inside, 0.0, 1.0)
+    ring = _transfer(group.latency, inside, crosses * size * (1 - 1 / group.size) / group.in_domain, group.ring_rate)
+    hops = is_ring * crosses * group.size * group.network.hop_latency
+    return Transfer(ring.seconds + hops, ring.nic_seconds, ring.nic_bytes)
 
 
 def all_reduce(group: Group, size: Real) -> Transfer:
@@ -113,16 +124,14 @@ def all_to_all(group: Group, size: Real, copies: Real = 1.0) -> Transfer:
     Where the bytes are `copies` of the same tokens, as in expert routing, a token crosses the network once for each
     domain that wants it, and is fanned out inside.
     """
-    remote = larger(group.size - group.in_domain, HAIR)
+    remote, each = larger(group.size - group.in_domain, HAIR), size / copies
     domains_reached = (group.domains - 1) * (1 - (1 - 1 / group.domains) ** copies)
     rate = group.nic_rate((group.size - group.in_leaf) / remote, (group.size - group.in_pod) / remote)
     members_reached = group.size * (1 - (1 - 1 / group.size) ** copies)
-    inside = size / copies * members_reached * (1 - 1 / group.in_domain) / group.scale_up
+    inside = each * members_reached * (1 - 1 / group.in_domain) / group.scale_up
     reach = np.log2(group.domains) / np.log2(CONGESTION_SCALE)
     congestion = group.network.all_to_all_efficiency ** (reach * smaller(reach, 1.0))
-    return _transfer(
-        group.latency, inside, size / copies * domains_reached, rate * congestion * group.network.all_to_all_share
-    )
+    return _transfer(group.latency, inside, each * domains_reached, rate * congestion * group.network.all_to_all_share)
 
 
 def send(group: Group, size: Real) -> Transfer:

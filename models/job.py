@@ -5,6 +5,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -81,11 +82,11 @@ class Job:
     """1 where nobody fixed the batch. It would be one that the replicas can share, so no round is left part empty."""
     software: Software = Software()
 
-    @property
+    @cached_property
     def is_frozen(self) -> Real:
         return select(self.software.lora_rank > 0, 1.0, 0.0)
 
-    @property
+    @cached_property
     def flops(self) -> Real:
         """For each token."""
         return self.model.training_flops(self.sequence_length, self.is_frozen)
@@ -97,7 +98,7 @@ class Job:
         attention, level = 2 * (unmasked - self.flops), self.layout.recompute
         return unmasked + select(level == 2, unmasked, select(level == 1, attention, 0.0)) / 3
 
-    @property
+    @cached_property
     def trained_share(self) -> Real:
         return self.model.trained_share(self.software.lora_rank)
 
@@ -105,7 +106,7 @@ class Job:
     def replicas(self) -> Real:
         return self.devices / (self.layout.tp * self.layout.cp * self.layout.pp)
 
-    @property
+    @cached_property
     def micro_batches(self) -> Real:
         """That each replica runs in a step: batch = micro-batch × replicas × this."""
         rounds = self.global_batch / (self.replicas * self.layout.micro_batch)
@@ -115,69 +116,69 @@ class Job:
     def tokens(self) -> Real:
         return self.global_batch * self.sequence_length
 
-    @property
+    @cached_property
     def local_tokens(self) -> Real:
         """Of one micro-batch, on one tensor-parallel group."""
         return self.layout.micro_batch * self.sequence_length / self.layout.cp
 
-    @property
+    @cached_property
     def unsplit_share(self) -> Real:
         """Of those tokens, the share whose norms and residuals one accelerator handles."""
         return select(self.layout.sequence_parallel, 1 / self.layout.tp, 1.0)
 
-    @property
+    @cached_property
     def expert_rows(self) -> Real:
         """Token copies that one accelerator's experts receive in a micro-batch, if routing is even."""
         return self.local_tokens / self.layout.tp * self.model.top_k * self.layout.etp
 
-    @property
+    @cached_property
     def routing_imbalance(self) -> Real:
         """The busiest accelerator's load over the mean: the largest of ep sums, each of experts / ep uneven loads."""
         ep = self.layout.ep
         excess: Real = self.expert_spread * np.sqrt(2 * np.log(ep) * ep / larger(self.model.experts, 1.0))
         return 1 + excess
 
-    @property
+    @cached_property
     def stage_layers(self) -> Real:
         """On the fullest stage."""
         return ceiling(self.model.layers / self.layout.pp)
 
-    @property
+    @cached_property
     def last_stage_layers(self) -> Real:
         """An uneven split leaves the fewest to the stage that also has the output layer."""
         return larger(self.model.layers - (self.layout.pp - 1) * self.stage_layers, 0.0)
 
-    @property
+    @cached_property
     def common_copies(self) -> Real:
         """Accelerators that hold the same non-expert weights."""
         return self.devices / (self.layout.tp * self.layout.pp)
 
-    @property
+    @cached_property
     def expert_copies(self) -> Real:
         return self.devices / (self.layout.etp * self.layout.ep * self.layout.pp)
 
-    @property
+    @cached_property
     def common_shards(self) -> Real:
         """Those of the copies that share one of them out."""
         return _shards(self.common_copies, self.devices, self.software.shard_devices)
 
-    @property
+    @cached_property
     def expert_shards(self) -> Real:
         return _shards(self.expert_copies, self.devices, self.software.shard_devices)
 
-    @property
+    @cached_property
     def common_parameters(self) -> Real:
         """On one accelerator of the first stage, before any sharding."""
         embeddings = select(self.layout.pp > 1, 1.0, self.model.embedding_copies) * self.model.embedding_parameters
         return (self.stage_layers * self.model.common_parameters + embeddings) / self.layout.tp
 
-    @property
+    @cached_property
     def expert_parameters(self) -> Real:
         return (
             self.stage_layers * self.model.experts * self.model.expert_parameters / (self.layout.ep * self.layout.etp)
         )
 
-    @property
+    @cached_property
     def shard_parameters(self) -> Real:
         """The same, divided among the accelerators that hold copies."""
         return self.common_parameters / self.common_shards + self.expert_parameters / self.expert_shards

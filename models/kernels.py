@@ -4,10 +4,9 @@ Times are in s, `flops` in FLOP, `rate` in FLOP/s and `moved` in B. The sides of
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
-
-from . import Real, larger, select, smaller
+from . import Real, anywhere, larger, select, smaller
 from .constants import Constants
 from .hardware import Device
 from .job import ACTIVATION_BYTES, Job
@@ -38,12 +37,16 @@ class Roofline:
     constants: Constants
     operand_bytes: Real
 
+    @cached_property
+    def sustained(self) -> Real:
+        """The share of a matrix rate that lasts."""
+        k = self.constants
+        return smaller(k.sustained_matmul * (self.device.matmul_16 / REFERENCE_RATE) ** -k.throttling, 1.0)
+
     def operator(self, flops: Real, rate: Real, moved: Real) -> Real:
         """max(arithmetic, memory) + blend · min(arithmetic, memory)."""
-        k = self.constants
-        sustained = k.sustained_matmul * (self.device.matmul_16 / REFERENCE_RATE) ** -k.throttling
-        arithmetic, memory = flops / (rate * smaller(sustained, 1.0)), moved / self.device.memory_bandwidth
-        return larger(arithmetic, memory) + k.roofline_blend * smaller(arithmetic, memory)
+        arithmetic, memory = flops / (rate * self.sustained), moved / self.device.memory_bandwidth
+        return larger(arithmetic, memory) + self.constants.roofline_blend * smaller(arithmetic, memory)
 
     def stream(self, moved: Real) -> Real:
         return moved / (self.device.memory_bandwidth * self.constants.streaming_efficiency)
@@ -70,7 +73,8 @@ def layer_time(job: Job, roofline: Roofline) -> Real:
     matmuls = roofline.matmul(tokens, model.hidden, projected + replicated)
     matmuls = matmuls + roofline.matmul(tokens, model.value_width / layout.tp, model.hidden)
     width = model.common_ffn_hidden / layout.tp
-    matmuls = matmuls + (width > 0) * roofline.feed_forward(tokens, model.hidden, width, model.ffn_matrices)
+    if anywhere(model.common_ffn_hidden):
+        matmuls = matmuls + (width > 0) * roofline.feed_forward(tokens, model.hidden, width, model.ffn_matrices)
     split = model.ffn_matrices * width + 2 * (model.query_width + model.kv_width) / layout.tp
     streams = roofline.stream(
         ACTIVATION_BYTES * tokens * (RESIDUAL_ACCESSES * model.hidden * job.unsplit_share + split)
@@ -81,7 +85,7 @@ def layer_time(job: Job, roofline: Roofline) -> Real:
     products = passes - job.is_frozen + by_operator
     seconds = products * matmuls + passes * streams * (1 + job.is_frozen) + selective * fused * streams
     seconds = seconds + attention_passes * _attention(job, roofline)
-    if np.any(model.moe_share):
+    if anywhere(model.moe_share):
         seconds = seconds + products * model.moe_share * _routed_experts(job, roofline)
     k, software = roofline.constants, job.software
     return seconds * (1 - k.tuned_saving * software.tuned) * (1 + k.younger_kernels * software.outside_cuda)

@@ -4,8 +4,8 @@ Times are in s, and `memory` and `capacity` in B on one accelerator. Columns are
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,22 +13,59 @@ from numpy.typing import NDArray
 
 from . import Array, Real
 from .hardware import Network
-from .job import RECOMPUTE, SHARDING, Job, Layout
+from .job import RECOMPUTE, SHARDING, Job, Layout, shrink
 from .transformer import Transformer
 
 MICRO_BATCHES = (1, 2, 4, 8, 16)
 MOST_CHUNKS = 16
 LEAST_CONTEXT_SHARE = 2048
 """Tokens of a sequence that stay together. Context parallelism is not used to cut finer."""
-ROWS_AT_ONCE = 8192
-"""Keeps the models' temporary arrays in the processor's cache."""
+ROWS_AT_ONCE = 32768
+"""Enough to hide the cost of a call of the models, and few enough that their arrays stay in the processor's cache."""
+SCRATCH_BYTES = 16_000_000
+"""About what those arrays take."""
 
 Columns = dict[str, NDArray[np.signedinteger[Any]]]
 
 
 @dataclass(frozen=True)
+class Grid:
+    """Every row of `outer` with every sharding and every recomputation, numbered in that order.
+
+    The last two get axes of their own, so that what depends on neither is worked out once.
+    """
+
+    outer: Columns
+    sharding: Sequence[int]
+    recompute: Sequence[int]
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        return len(self.outer["tp"]), len(self.sharding), len(self.recompute)
+
+    def columns(self, rows: NDArray[np.intp] | None = None) -> Columns:
+        """Of all rows, unless some are named."""
+        outer, sharding, recompute = np.unravel_index(
+            np.arange(math.prod(self.shape)) if rows is None else rows, self.shape
+        )
+        inner = {"sharding": np.take(self.sharding, sharding), "recompute": np.take(self.recompute, recompute)}
+        return {key: column[outer] for key, column in self.outer.items()} | inner
+
+    def map(self, figure: Callable[[Layout], Real]) -> Array:
+        """The figure of each row."""
+        count, *inner = self.shape
+        sharding, recompute = np.array(self.sharding, float)[:, None, None], np.array(self.recompute, float)[:, None]
+        _keep_freed_memory()
+        found, at_once = np.empty(self.shape), ROWS_AT_ONCE // math.prod(inner)
+        for part in (np.s_[start : start + at_once] for start in range(0, count, at_once)):
+            outer = {key: compact(column[part].astype(float)) for key, column in self.outer.items()}
+            found[part].transpose(1, 2, 0)[...] = figure(Layout(**outer, sharding=sharding, recompute=recompute))
+        return found.ravel()
+
+
+@dataclass(frozen=True)
 class Ranking:
-    columns: Columns
+    grid: Grid
     seconds: Array
     memory: Array
 
@@ -36,7 +73,7 @@ class Ranking:
         return len(self.seconds)
 
     def layout(self, row: int) -> Layout:
-        return Layout(**{key: int(column[row]) for key, column in self.columns.items()})
+        return Layout(**{key: int(column[0]) for key, column in self.grid.columns(np.array([row])).items()})
 
     def fitting(self, capacity: float) -> NDArray[np.intp]:
         """The rows that fit, fastest first. Of equally fast ones, the one that needs least memory comes first."""
@@ -47,18 +84,49 @@ class Ranking:
         """The rows that fit; if none does, those that come within 15% of the least memory."""
         return self.memory <= (capacity if self.memory.min() <= capacity else 1.15 * self.memory.min())
 
-    def options(self, capacity: float) -> Layout:
-        """The usable rows as one layout of arrays, fastest first. No link's speed changes which they are."""
-        rows = np.flatnonzero(self.usable(capacity))
-        rows = rows[np.argsort(self.seconds[rows], kind="stable")]
-        unvaried = {key: np.full(len(rows), float(v)) for key, v in asdict(Layout()).items() if key not in self.columns}
-        return Layout(**unvaried, **{key: column[rows].astype(float) for key, column in self.columns.items()})
+    def options(self, capacity: float) -> "Options":
+        return Options(self.grid, self.seconds, self.usable(capacity))
 
     def best_row(self, capacity: float) -> int:
         return int(np.argmin(np.where(self.usable(capacity), self.seconds, np.inf)))
 
     def best(self, capacity: float) -> Layout:
         return self.layout(self.best_row(capacity))
+
+
+@dataclass(frozen=True)
+class Options:
+    """The usable rows of a ranking. No link's speed changes which they are."""
+
+    grid: Grid
+    seconds: Array
+    usable: NDArray[np.bool_]
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self.usable))
+
+    def layouts(self, most: int | None = None) -> Layout:
+        """As one layout of arrays, fastest first."""
+        rows = np.flatnonzero(self.usable)
+        if most and most < len(rows):  # which spares sorting the rest
+            rows = rows[self.seconds[rows] <= np.partition(self.seconds[rows], most)[most]]
+        return _as_layout(self.grid.columns(rows[np.argsort(self.seconds[rows], kind="stable")[:most]]))
+
+    @property
+    def splits(self) -> Layout:
+        """The same in no order, whatever their sharding and recomputation."""
+        fits = self.usable.reshape(self.grid.shape).any(axis=(1, 2))
+        return _as_layout(_keep(self.grid.outer, np.asarray(fits)))
+
+    def shrunk(self, devices: int) -> "Options":
+        layout = shrink(_as_layout(self.grid.outer), devices)
+        outer = {key: getattr(layout, key).astype(int) for key in self.grid.outer}
+        return replace(self, grid=replace(self.grid, outer=outer))
+
+
+def compact(column: Array) -> Real:
+    """One number where all rows have the same, since the models then skip what does not apply."""
+    return column.flat[0] if column.min() == column.max() else column
 
 
 def splits(
@@ -81,7 +149,7 @@ def splits(
     return _keep(rows, devices % (rows["etp"] * rows["ep"] * rows["pp"]) == 0)
 
 
-def candidates(job: Job, network: Network, fixed: Mapping[str, int]) -> Columns:
+def candidates(job: Job, network: Network, fixed: Mapping[str, int]) -> Grid:
     """Every sensible training layout of an exact job that has the `fixed` values."""
     devices = int(job.devices)
 
@@ -96,17 +164,9 @@ def candidates(job: Job, network: Network, fixed: Mapping[str, int]) -> Columns:
     rows = _keep(rows, _first_true(batch % at_once == 0, at_once <= batch, at_once == at_once.min()))
     rows = vary(rows, "vpp", range(1, MOST_CHUNKS + 1))
     rows = rows if "vpp" in fixed else _keep(rows, _interleaves(rows, job))
-    rows = {key: column.astype(np.int32) for key, column in rows.items()}  # they are about to grow twelvefold
-    return vary(vary(rows, "sharding", range(len(SHARDING))), "recompute", range(len(RECOMPUTE)))
-
-
-def rank(columns: Columns, timed: Callable[[Layout], Real], size: Callable[[Layout], Real]) -> Ranking:
-    """`columns` are as `candidates` orders them."""
-    seconds, memory = [], []
-    for layout in _chunks(columns):
-        seconds.append(timed(layout))
-        memory.append(size(layout))
-    return Ranking(columns, np.hstack(seconds).ravel("F"), np.hstack(memory).ravel("F"))
+    inner = {"sharding": range(len(SHARDING)), "recompute": range(len(RECOMPUTE))}
+    outer = {key: column for key, column in rows.items() if key not in inner}
+    return Grid(outer, *([fixed[key]] if key in fixed else values for key, values in inner.items()))
 
 
 def divisors(number: int) -> list[int]:
@@ -155,12 +215,13 @@ def _concatenate(rows: Columns, more: Columns | None) -> Columns:
     return {key: np.concatenate([column, more[key]]) for key, column in rows.items()} if more else rows
 
 
-def _chunks(columns: Columns) -> Iterator[Layout]:
-    """Sharding and recomputation get an axis of their own, so that what depends on neither is worked out once."""
-    inner = ("sharding", "recompute")
-    each = math.prod(len(np.unique(columns[key])) for key in inner)
-    shared: dict[str, Real] = {key: columns[key][:each, None].astype(float) for key in inner}
-    outer = {f.name: columns[f.name][::each].astype(float) for f in fields(Layout) if f.name not in inner}
-    at_once = ROWS_AT_ONCE // each
-    for start in range(0, len(outer["tp"]), at_once):
-        yield Layout(**shared, **{key: column[start : start + at_once] for key, column in outer.items()})
+def _keep_freed_memory() -> None:
+    """glibc keeps freed memory up to twice the largest block that it has been handed back, so one is, untouched.
+
+    Otherwise every call of the models would fetch its temporary arrays from the system anew, which doubles its time.
+    """
+    np.empty(SCRATCH_BYTES, dtype=np.uint8)
+
+
+def _as_layout(columns: Columns) -> Layout:
+    return Layout(**{key: column.astype(float) for key, column in columns.items()})

@@ -65,6 +65,9 @@ class Work:
     """For one micro-batch."""
     transfers: dict[str, Transfer]
 
+    def on(self, network: Network) -> "Work":
+        return replace(self, transfers=_transfers(self.job, network, self.constants))
+
     def step(self, errors: Errors = EXACT) -> Step:
         """step = micro-batches × slowest stage + exposed traffic + waiting for the host + bubble + optimizer.
 

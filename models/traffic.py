@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from . import Real, ceiling, larger, select, smaller
+from . import Real, anywhere, ceiling, larger, select, smaller
 from .collectives import NO_TRANSFER, Transfer, all_gather, all_to_all, place, send
 from .hardware import Network
 from .job import ACTIVATION_BYTES, Job
@@ -16,17 +16,20 @@ def tensor(job: Job, network: Network) -> Transfer:
     Nothing hides the steps of such a ring, so across nodes each of them takes a further `ring_step`.
     """
     model = job.model
+    if not anywhere(job.layout.tp > 1):
+        return NO_TRANSFER
     blocks = 2 - model.moe_share * (model.shared_experts == 0)
     size = ACTIVATION_BYTES * job.local_tokens * model.hidden
     group = place(network, job.layout.tp)
     steps = (group.in_domain < group.size) * (group.size - 1)
-    return (all_gather(group, size) + Transfer(steps * network.ring_step, 0.0, 0.0)).times(2 * blocks * _passes(job))
+    waits = Transfer(steps * network.ring_step, 0.0, 0.0) if anywhere(steps > 0) else NO_TRANSFER
+    return (all_gather(group, size) + waits).times(2 * blocks * _passes(job))
 
 
 def context(job: Job, network: Network) -> Transfer:
     """For one layer and micro-batch: keys and values go round the ring each pass, and their gradients go back."""
     model, layout = job.model, job.layout
-    if np.all(layout.cp == 1):
+    if not anywhere(layout.cp > 1):
         return NO_TRANSFER
     width = model.kv_width / np.minimum(layout.tp, model.kv_heads)
     size = ACTIVATION_BYTES * layout.micro_batch * job.sequence_length * width
@@ -36,19 +39,22 @@ def context(job: Job, network: Network) -> Transfer:
 def expert(job: Job, network: Network) -> Transfer:
     """For one layer and micro-batch: an all-to-all to the experts and one back, each pass, so four in all."""
     model, layout = job.model, job.layout
-    if not np.any(model.moe_share):
+    if not anywhere(model.moe_share):
         return NO_TRANSFER
     gathered = ACTIVATION_BYTES * job.expert_rows * model.hidden * job.routing_imbalance
     # Tokens go out in the operands' format, and come back in 16 bits.
     narrowed = (1 + smaller(job.operand_bytes / ACTIVATION_BYTES, 1.0)) / 2
     copies = larger(model.top_k, 1.0) ** job.software.fused_dispatch
     routed = all_to_all(place(network, layout.ep, layout.etp), narrowed * gathered / layout.etp, copies)
-    return (routed + all_gather(place(network, layout.etp), gathered)).times(2 * _passes(job) * model.moe_share)
+    split = all_gather(place(network, layout.etp), gathered) if anywhere(layout.etp > 1) else NO_TRANSFER
+    return (routed + split).times(2 * _passes(job) * model.moe_share)
 
 
 def pipeline(job: Job, network: Network) -> Transfer:
     """For one stage and micro-batch: activations forward and gradients back, once for each interleaved chunk."""
     layout = job.layout
+    if not anywhere(layout.pp > 1):
+        return NO_TRANSFER
     size = ACTIVATION_BYTES * job.local_tokens * job.model.hidden / layout.tp
     return send(place(network, layout.pp, job.devices / layout.pp), size).times(2 * layout.vpp)
 
@@ -60,7 +66,7 @@ def gradients(job: Job, network: Network, bucket: Real = np.inf) -> Transfer:
     """
     layout = job.layout
     sets = [(job.common_copies, job.common_shards, layout.tp, job.common_parameters)]
-    if np.any(job.model.moe_share):
+    if anywhere(job.model.moe_share):
         sets.append((job.expert_copies, job.expert_shards, layout.etp * layout.ep, job.expert_parameters))
     transfer, passes = NO_TRANSFER, _gradient_passes(job)
     for copies, shards, stride, parameters in sets:
@@ -69,7 +75,7 @@ def gradients(job: Job, network: Network, bucket: Real = np.inf) -> Transfer:
         each = size / larger(pieces, 1.0)
         group = place(network, shards, stride)
         transfer += all_gather(group, each, layout.sharding > 0).times(pieces * passes)
-        if np.any(shards < copies):  # under hybrid sharding, each shard is reduced across its copies once a step
+        if anywhere(shards < copies):  # under hybrid sharding, each shard is reduced across its copies once a step
             reduced = each / WEIGHT_BYTES * job.gradient_bytes * job.trained_share / shards
             transfer += all_gather(place(network, copies / shards, stride * shards), reduced, False).times(2 * pieces)
     return transfer

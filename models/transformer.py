@@ -5,6 +5,7 @@ Widths, `hidden`, `_dim` and `_rank` count the elements of one token's vector. `
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from . import Real, larger, select, smaller
 
@@ -62,14 +63,14 @@ class Transformer:
         """The same, as a server stores them."""
         return select(self.kv_rank > 0, self.kv_rank + self.rope_dim, self.kv_width)
 
-    @property
+    @cached_property
     def projection_parameters(self) -> Real:
         """The matrices that make queries, keys and values, in one layer."""
         query = select(self.q_rank > 0, self.q_rank * (self.hidden + self.query_width), self.hidden * self.query_width)
         latent = self.hidden * (self.kv_rank + self.rope_dim) + 2 * self.kv_rank * self.value_width
         return query + select(self.kv_rank > 0, latent, self.hidden * self.kv_width)
 
-    @property
+    @cached_property
     def common_ffn_hidden(self) -> Real:
         """The feed-forward width that every token meets, averaged over layers: dense layers and shared experts."""
         return (1 - self.moe_share) * self.ffn_hidden + self.moe_share * self.shared_experts * self.expert_ffn_hidden
@@ -79,13 +80,13 @@ class Transformer:
         """In one layer."""
         return self.projection_parameters + self.hidden * self.value_width
 
-    @property
+    @cached_property
     def common_parameters(self) -> Real:
         """What is not a routed expert, in the average layer."""
         ffn = self.ffn_matrices * self.common_ffn_hidden + self.moe_share * self.experts
         return self.attention_parameters + self.hidden * ffn
 
-    @property
+    @cached_property
     def expert_parameters(self) -> Real:
         """One routed expert, averaged over layers."""
         return self.moe_share * self.ffn_matrices * self.hidden * self.expert_ffn_hidden
@@ -99,7 +100,7 @@ class Transformer:
         in_layers = self.layers * (self.common_parameters + self.experts * self.expert_parameters)
         return in_layers + self.embedding_copies * self.embedding_parameters
 
-    @property
+    @cached_property
     def active_parameters(self) -> Real:
         """Those that one token is multiplied by."""
         return self.layers * (self.common_parameters + self.top_k * self.expert_parameters) + self.embedding_parameters

@@ -5,15 +5,15 @@ less in the bad samples than a fat network's does, and would look the safer of t
 Times are in s.
 """
 
-from collections.abc import Callable
-from dataclasses import fields, is_dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import Array, Real
-from .search import ROWS_AT_ONCE
+from .search import ROWS_AT_ONCE, compact
 
 T = TypeVar("T")
 L = TypeVar("L")
@@ -35,20 +35,25 @@ def fastest(options: L, subject: T, seconds: Callable[[T, L], Real]) -> L:
     """
 
     def timed(case: T, layouts: L, samples: int) -> Array:
-        at_once = max(ROWS_AT_ONCE // samples, 1)
-        parts = (rows(layouts, np.s_[start : start + at_once, None]) for start in range(0, count(layouts), at_once))
-        return np.vstack([seconds(case, part) for part in parts])
+        found, at_once = np.empty((count(layouts), samples)), max(ROWS_AT_ONCE // samples, 1)
+        for part in (np.s_[start : start + at_once] for start in range(0, len(found), at_once)):
+            found[part] = seconds(case, _mapped(rows(layouts, (part, None)), compact))
+        return found
 
+    def heat(layouts: L, samples: int) -> Array:
+        return timed(rows(subject, np.s_[:samples]), layouts, min(samples, drawn))
+
+    drawn = max(_sizes(subject), default=1)
     if count(options) > SHORTLIST:
-        times = timed(_mapped(subject, np.median), options, 1)
-        options = rows(options, _contenders(times, SHORTLIST))
+        options = rows(options, _contenders(timed(_mapped(subject, np.median), options, 1), SHORTLIST))
     if count(options) > RUNNERS_UP:
-        options = rows(options, _contenders(timed(rows(subject, np.s_[:FIRST_HEAT]), options, FIRST_HEAT), RUNNERS_UP))
+        options = rows(options, _contenders(heat(options, FIRST_HEAT), RUNNERS_UP))
     if count(options) > 1:
-        options = rows(options, _finalists(timed(rows(subject, np.s_[:SECOND_HEAT]), options, SECOND_HEAT)))
+        options = rows(options, _finalists(heat(options, SECOND_HEAT)))
     if count(options) == 1:
         return rows(options, 0)
-    return rows(options, np.argmin(timed(subject, options, 1), axis=0))
+    winners = np.argmin(timed(subject, options, drawn), axis=0)
+    return _mapped(options, lambda column: compact(column[winners]))
 
 
 def count(options: Any) -> int:
@@ -77,11 +82,23 @@ def _finalists(times: Array) -> NDArray[np.intp]:
     return np.sort(chosen)
 
 
+def _sizes(subject: Any) -> Iterator[int]:
+    if isinstance(subject, np.ndarray):
+        yield subject.size
+    for name in _field_names(subject):
+        yield from _sizes(getattr(subject, name))
+
+
 def _mapped(subject: T, function: Callable[[Array], Any]) -> T:
     value: Any = subject
     if isinstance(value, np.ndarray) and value.ndim:
         value = function(value)
-    elif is_dataclass(value) and not isinstance(value, type):
-        value = replace(value, **{f.name: _mapped(getattr(value, f.name), function) for f in fields(value)})
+    elif names := _field_names(value):
+        value = type(value)(**{name: _mapped(getattr(value, name), function) for name in names})
     result: T = value
     return result
+
+
+def _field_names(value: Any) -> Iterable[str]:
+    """Of a dataclass. Anything else has none."""
+    return getattr(value, "__dataclass_fields__", ())

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from enum import StrEnum
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -30,6 +31,9 @@ class Resource(StrEnum):
     SCALE_UP = "the scale-up fabric"
     NETWORK = "the network"
     HOST = "the host"
+
+
+_BOTTLENECKS: WeakKeyDictionary[Run | Served, Resource] = WeakKeyDictionary()
 
 
 def middle(samples: Real) -> float:
@@ -68,6 +72,12 @@ def is_launch_bound(run: Run) -> bool:
 
 def bottleneck(job: Run | Served) -> Resource:
     """The one whose doubling saves most."""
+    if job not in _BOTTLENECKS:
+        _BOTTLENECKS[job] = _bottleneck(job)
+    return _BOTTLENECKS[job]
+
+
+def _bottleneck(job: Run | Served) -> Resource:
     device, network = job.device, job.network
     faster = replace(device, peak=2 * device.peak, matmul=2 * device.matmul, matmul_16=2 * device.matmul_16)
     doubled = {

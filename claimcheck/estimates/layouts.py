@@ -11,7 +11,7 @@ from claimcheck.estimates import machine
 from claimcheck.estimates.shape import transformer
 from claimcheck.estimates.software import software
 from claimcheck.estimates.workloads import node_path, pool_of
-from claimcheck.models import Real, search
+from claimcheck.models import Array, Real, search
 from claimcheck.models.job import OVERLAP, RECOMPUTE, SHARDING, Job, Layout, shrink
 from claimcheck.models.memory import training_memory
 from claimcheck.models.step import Errors, step_time
@@ -60,26 +60,36 @@ def fixed(scenario: Scenario, workload: str, devices: int) -> dict[str, int]:
 @derived
 def ranking(scenario: Scenario, workload: str, nodes: int, given: tuple[tuple[str, int], ...]) -> search.Ranking:
     """Every layout with the `given` values, timed with some caution and sized at the costly end of each range."""
-    typical, path = scenario.at_medians(), f"workloads.{workload}"
-    costly = [f"{path}.{key}" for key in _COSTLY_WHEN_HIGH]
-    heaviest = unplaced_job(at_costly_end(scenario, costly), workload, nodes)
-    job = unplaced_job(typical, workload, nodes)
-    job = replace(job, global_batch=_likely_batch(job, *scenario.extremes(f"{path}.global_batch")))
+    typical = scenario.at_medians()
+    job, grid, memory = _sized(scenario, workload, nodes, given)
     network = machine.network(typical, pool_of(scenario, workload), nodes)
-    device = machine.device(typical, node_path(scenario, workload), scenario.choice(f"{path}.precision"))
-    columns = search.candidates(job, network, dict(given))
-    sure = calibration().memory_spread.errors(*SURE)
-
-    def memory(layout: Layout) -> Real:
-        return sum(training_memory(replace(heaviest, layout=layout), calibration().footprint, sure).values())
-
+    device = machine.device(typical, node_path(scenario, workload), scenario.choice(f"workloads.{workload}.precision"))
     spread = calibration().spreads["training"]
     cautious = Errors(traffic=math.exp(CAUTION * spread.traffic), launching=math.exp(CAUTION * spread.launching))
 
     def seconds(layout: Layout) -> Real:
         return step_time(replace(job, layout=layout), device, network, calibration().constants, cautious).seconds
 
-    return search.rank(columns, seconds, memory)
+    return search.Ranking(grid, grid.map(seconds), memory)
+
+
+@derived
+def _sized(
+    scenario: Scenario, workload: str, nodes: int, given: tuple[tuple[str, int], ...]
+) -> tuple[Job, search.Grid, Array]:
+    """The typical job, its layouts and their memory. They are the same on every fabric that is tried."""
+    typical, path = scenario.at_medians(), f"workloads.{workload}"
+    costly = [f"{path}.{key}" for key in _COSTLY_WHEN_HIGH]
+    heaviest = unplaced_job(at_costly_end(scenario, costly), workload, nodes)
+    job = unplaced_job(typical, workload, nodes)
+    job = replace(job, global_batch=_likely_batch(job, *scenario.extremes(f"{path}.global_batch")))
+    grid = search.candidates(job, machine.scale_up(typical, pool_of(scenario, workload)), dict(given))
+    sure = calibration().memory_spread.errors(*SURE)
+
+    def memory(layout: Layout) -> Real:
+        return sum(training_memory(replace(heaviest, layout=layout), calibration().footprint, sure).values())
+
+    return job, grid, grid.map(memory)
 
 
 def _likely_batch(job: Job, least: float, most: float) -> int:

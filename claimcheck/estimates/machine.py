@@ -62,12 +62,19 @@ def _matmul(scenario: Scenario, node: str, precision: str) -> Real:
 @derived
 def network(scenario: Scenario, pool: str, nodes: int) -> Network:
     """For a job on `nodes` nodes. The fabric is not read for a job that stays inside one scale-up domain."""
+    inside = scale_up(scenario, pool)
+    return inside if nodes * inside.per_node <= inside.domain else _with_fabric(inside, scenario, pool, nodes)
+
+
+@derived
+def scale_up(scenario: Scenario, pool: str) -> Network:
+    """The network without its fabric."""
     node = node_of(pool)
     per_node, domain = scenario.count(f"{node}.accelerators"), scenario.count(f"{node}.scale_up.domain")
     topology = scenario.choice(f"{node}.scale_up.topology")
     efficiency = scenario["assumptions.pcie_efficiency" if topology == "pcie" else "assumptions.scale_up_efficiency"]
     reduces = topology == "switched" and scenario.flag(f"{node}.scale_up.reduces")
-    inside = Network(
+    return Network(
         per_node=per_node,
         domain=domain,
         scale_up=scenario[f"{node}.scale_up.bandwidth"] * efficiency,
@@ -75,7 +82,6 @@ def network(scenario: Scenario, pool: str, nodes: int) -> Network:
         full_mesh=float(topology == "full_mesh"),
         reduction_gain=scenario["assumptions.switch_reduction_gain"] if reduces else 1.0,
     )
-    return inside if nodes * per_node <= domain else _with_fabric(inside, scenario, pool, nodes)
 
 
 def wires(scenario: Scenario, pool: str, nodes: int) -> Network:

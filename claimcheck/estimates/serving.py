@@ -26,7 +26,7 @@ LAST_RESORT = 1e-6
 _COSTLY_WHEN_HIGH = ("model.parameters", "model.vocab", "batch", "input_length", "output_length")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Served:
     workload: str
     nodes: int
@@ -36,7 +36,7 @@ class Served:
     batch: Real | None
     rate: Real | None
     """The load is one of those two."""
-    tuned: Deployment | None = field(default=None, repr=False, compare=False)
+    tuned: Deployment | None = field(default=None, repr=False)
     """Where the proposal leaves the deployment open, the best in each sample."""
 
     @cached_property

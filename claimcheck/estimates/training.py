@@ -14,13 +14,14 @@ from claimcheck.models.constants import Constants
 from claimcheck.models.hardware import Device, Network
 from claimcheck.models.job import Job, Layout, shrink
 from claimcheck.models.memory import MemoryErrors
-from claimcheck.models.step import EXACT, Errors, Step, step_time, without_network
+from claimcheck.models.search import Options
+from claimcheck.models.step import EXACT, Errors, Step, Work, without_network, work
 
 MEMORY_ERRORS = ("gradients and optimizer state", "activations and buffers")
 STRAGGLING = "assumptions.straggling"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Run:
     workload: str
     nodes: int
@@ -29,22 +30,26 @@ class Run:
     network: Network
     constants: Constants
     errors: Errors = EXACT
-    options: Layout | None = field(default=None, repr=False, compare=False)
+    options: Options | None = field(default=None, repr=False)
     """Where the proposal leaves gaps in the layout, every way to fill them that fits. `job` has the typical choice."""
-    tuned: Layout | None = field(default=None, repr=False, compare=False)
+    tuned: Layout | None = field(default=None, repr=False)
     """The fastest of those in each sample."""
-    origin: "Run | None" = field(default=None, repr=False, compare=False)
+    origin: "Run | None" = field(default=None, repr=False)
     """The run that this one was made from by `on`."""
 
     @cached_property
-    def step(self) -> Step:
+    def work(self) -> Work:
         job = replace(self.job, layout=self.tuned) if self.tuned else self.job
-        return step_time(job, self.device, self.network, self.constants, self.errors)
+        return work(job, self.device, self.network, self.constants)
+
+    @cached_property
+    def step(self) -> Step:
+        return self.work.step(self.errors)
 
     @cached_property
     def offline_seconds(self) -> Real:
         """A step in the same layout, if no traffic left a scale-up domain."""
-        return replace(self, network=without_network(self.network)).step.seconds
+        return self.work.on(without_network(self.network)).step(self.errors).seconds
 
     @cached_property
     def ideal_seconds(self) -> Real:
@@ -53,7 +58,7 @@ class Run:
             return self.offline_seconds
         if self.origin and np.array_equal(self.origin.network.scale_up, self.network.scale_up):
             return self.origin.ideal_seconds
-        return replace(self, network=without_network(self.network)).tuned_among(self.options).step.seconds
+        return replace(self, network=without_network(self.network)).tuned_among(self.options.layouts()).step.seconds
 
     @cached_property
     def efficiency(self) -> Real:
@@ -88,7 +93,13 @@ class Run:
         return self.token_rate
 
     def with_hardware(self, device: Device, network: Network) -> "Run":
-        return replace(self, device=device, network=network)
+        return self._with_network(network) if device is self.device else replace(self, device=device, network=network)
+
+    def _with_network(self, network: Network, origin: "Run | None" = None) -> "Run":
+        """Only the traffic is worked out again."""
+        run = replace(self, network=network, origin=origin or self.origin)
+        vars(run)["work"] = self.work.on(network)
+        return run
 
     @property
     def device_rate(self) -> Real:
@@ -106,7 +117,7 @@ class Run:
     def on(self, scenario: Scenario) -> "Run":
         """The same job and layout, on another scenario's network."""
         network = machine.network(scenario, pool_of(scenario, self.workload), self.nodes)
-        return replace(self, network=network, origin=self.origin or self)
+        return self._with_network(network, self.origin or self)
 
     def laid_out(self, layout: Layout) -> "Run":
         return replace(self, job=replace(self.job, layout=layout), options=None, tuned=None, origin=None)
@@ -120,13 +131,13 @@ class Run:
         It keeps the typical layout, unless `retune` asks for the fastest at that size of those open to the whole job.
         """
         devices = int(self.job.devices) * nodes // self.nodes
-        options = shrink(self.options, devices) if retune and self.options else None
+        options = self.options.shrunk(devices) if retune and self.options else None
         job = replace(self.job, devices=devices, layout=shrink(self.job.layout, devices))
         if weak:
             job = _in_whole_rounds(replace(job, global_batch=job.global_batch * nodes / self.nodes), options)
         network = machine.network(scenario, pool_of(scenario, self.workload), nodes)
         run = replace(self.laid_out(job.layout), job=job, nodes=nodes, network=network, options=options)
-        return run.tuned_among(options) if options else run
+        return run.tuned_among(options.layouts()) if options else run
 
 
 def run(scenario: Scenario, workload: str, nodes: int | None = None) -> Run:
@@ -139,11 +150,11 @@ def run(scenario: Scenario, workload: str, nodes: int | None = None) -> Run:
 def _run(scenario: Scenario, workload: str, nodes: int) -> Run:
     allowed, room = layouts.allowed(scenario, workload, nodes), layouts.capacity(scenario, workload)
     options = allowed.options(room)
-    return run_as(scenario, workload, nodes, allowed.best(room), options if tuning.count(options) > 1 else None)
+    return run_as(scenario, workload, nodes, allowed.best(room), options if len(options) > 1 else None)
 
 
-def run_as(scenario: Scenario, workload: str, nodes: int, layout: Layout, options: Layout | None = None) -> Run:
-    """`options` are the layouts that a sample may take in place of `layout`, fastest first."""
+def run_as(scenario: Scenario, workload: str, nodes: int, layout: Layout, options: Options | None = None) -> Run:
+    """`options` are the layouts that a sample may take in place of `layout`."""
     path = f"workloads.{workload}"
     job = replace(layouts.unplaced_job(scenario, workload, nodes), layout=layout)
     job = replace(job, software=replace(job.software, shard_devices=software.sampled_shards(scenario, workload)))
@@ -165,7 +176,7 @@ def with_model_error(exact: Run, scenario: Scenario, spread: uncertainty.Spread,
     run = replace(exact, errors=replace(errors.times(shift), jitter=exact.errors.jitter))
     if run.options is None or not scenario.sampled:
         return run
-    return run.tuned_among(tuning.rows(run.options, np.s_[: tuning.SHORTLIST]))
+    return run.tuned_among(run.options.layouts(tuning.SHORTLIST))
 
 
 def draws(scenario: Scenario, workload: str, tier: int) -> tuple[Real, Real]:
@@ -177,11 +188,11 @@ def memory_errors(scenario: Scenario, workload: str) -> MemoryErrors:
 
 
 def _seconds(run: Run, layout: Layout) -> Real:
-    return run.laid_out(layout).step.seconds
+    return work(replace(run.job, layout=layout), run.device, run.network, run.constants).step(run.errors).seconds
 
 
-def _in_whole_rounds(job: Job, options: Layout | None) -> Job:
+def _in_whole_rounds(job: Job, options: Options | None) -> Job:
     """A batch that nobody fixed is one that the replicas can share, in the least demanding of the layouts."""
-    layout = options or job.layout
+    layout = options.splits if options else job.layout
     at_once = float(np.min(replace(job, layout=layout).replicas * layout.micro_batch))
     return replace(job, global_batch=larger(np.round(job.global_batch / at_once), 1.0) * at_once)

@@ -10,7 +10,8 @@ from claimcheck.models.memory import training_memory
 from claimcheck.models.step import step_time
 from tests.models.toys import DENSE, FITTED, FOOTPRINT, MOE, device, job, network
 
-RANKING = search.Ranking({"tp": np.array([1, 2, 4, 8])}, np.array([1.0, 3, 2, 2]), np.array([200.0, 100, 114, 110]))
+FOUR = search.Grid({"tp": np.array([1, 2, 4, 8])}, sharding=[1], recompute=[0])
+RANKING = search.Ranking(FOUR, np.array([1.0, 3, 2, 2]), np.array([200.0, 100, 114, 110]))
 
 
 def found(columns, *keys):
@@ -18,7 +19,7 @@ def found(columns, *keys):
 
 
 def values(work, key, **fixed):
-    return set(search.candidates(work, network(), fixed)[key].tolist())
+    return set(search.candidates(work, network(), fixed).columns()[key].tolist())
 
 
 @pytest.mark.parametrize("number", [1, 2, 36, 97])
@@ -64,9 +65,10 @@ def test_what_is_fixed_is_kept_and_the_rest_is_tried():
     assert values(work, "etp", etp=2) == {2}
     assert values(work, "sharding") == {0, 1, 2, 3}
     assert values(work, "recompute") == {0, 1, 2}
-    assert found(search.candidates(work, network(), {}), "overlap", "flash_attention", "sequence_parallel") == {
-        (1, 1, 1)
-    }
+    assert values(work, "sharding", sharding=2) == {2}
+    assert values(work, "recompute", recompute=0) == {0}
+    columns = search.candidates(work, network(), {}).columns()
+    assert found(columns, "overlap", "flash_attention", "sequence_parallel") == {(1, 1, 1)}
 
 
 def test_each_row_is_timed_and_sized_as_it_is_alone(monkeypatch):
@@ -82,8 +84,10 @@ def test_each_row_is_timed_and_sized_as_it_is_alone(monkeypatch):
     def size(layout):
         return sum(training_memory(replace(work, layout=layout), FOOTPRINT).values())
 
-    ranking = search.rank(search.candidates(work, machine[1], {}), seconds, size)
-    for row in (0, 17, 130, len(ranking) - 1):
+    grid = search.candidates(work, machine[1], {})
+    ranking = search.Ranking(grid, grid.map(seconds), grid.map(size))
+    assert len(ranking) > 130
+    for row in range(len(ranking)):
         assert ranking.seconds[row] == pytest.approx(seconds(ranking.layout(row)))
         assert ranking.memory[row] == pytest.approx(size(ranking.layout(row)))
 
@@ -94,9 +98,24 @@ def test_rows_that_fit_come_fastest_and_then_lightest_first():
 
 @pytest.mark.parametrize(("capacity", "order"), [(200, [1, 4, 8, 2]), (100, [2]), (50, [4, 8, 2])])
 def test_where_nothing_fits_the_nearly_lightest_are_used(capacity, order):
-    assert list(RANKING.options(capacity).tp) == order
-    assert list(RANKING.options(capacity).pp) == [1] * len(order)
+    assert list(RANKING.options(capacity).layouts().tp) == order
+    assert len(RANKING.options(capacity)) == len(order)
     assert RANKING.best(capacity) == Layout(tp=order[0])
+
+
+@pytest.mark.parametrize("most", [1, 2, 3, 4, 5])
+def test_the_fastest_few_are_the_start_of_all_even_where_they_tie(most):
+    assert list(RANKING.options(200).layouts(most).tp) == [1, 4, 8, 2][:most]
+
+
+def test_a_split_is_an_option_if_it_fits_with_any_sharding():
+    grid = search.Grid({"tp": np.array([1, 2, 4])}, sharding=[0, 3], recompute=[0])
+    ranking = search.Ranking(grid, np.ones(6), np.array([9.0, 9, 9, 1, 1, 1]))
+    assert list(ranking.options(5).splits.tp) == [2, 4]
+
+
+def test_options_keep_their_order_on_fewer_accelerators():
+    assert list(RANKING.options(200).shrunk(4).layouts().tp) == [1, 4, 4, 2]
 
 
 def test_a_part_empty_round_counts_towards_interleaving():

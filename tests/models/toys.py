@@ -104,7 +104,7 @@ def random_design(seed):
     job = Job(
         model, Layout(), per_node * nodes, pick(128, 4096, 65536), pick(1, 96, 6144), pick(1, 2), expert_spread=0.1
     )
-    columns = search.candidates(job, network, {"overlap": pick(0, 1, 2), "flash_attention": pick(0, 1)})
+    columns = search.candidates(job, network, {"overlap": pick(0, 1, 2), "flash_attention": pick(0, 1)}).columns()
     rows = rng.integers(len(columns["tp"]), size=200)
     layout = Layout(**{key: column[rows].astype(float) for key, column in columns.items()})
     return replace(job, layout=layout), Device(peak, 0.8 * peak, 0.7 * peak, spread(5e11, 1e13)), network
