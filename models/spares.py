@@ -6,7 +6,7 @@ The count is Poisson with a rate that itself varies, as a gamma distribution: a 
 
 import numpy as np
 
-from . import Real, ceiling, larger, select
+from . import Real, anywhere, ceiling, larger, select
 
 DAY = 86400.0
 BURST_DECAY = 0.29
@@ -14,6 +14,8 @@ BURST_DECAY = 0.29
 the rate's coefficient of variation falls from 2.0 to 0.72, as this power of the mean."""
 SHORTEST_BURST = 0.15 * DAY
 """The trace says nothing of quicker repairs, so they are taken to be no burstier."""
+MOST_SUMMED = 700
+"""Up to this count, adding up its chances is quicker than searching. Beyond it, the chance of none may underflow."""
 
 
 def mean_down(parts: Real, mtbf: Real, repair: Real) -> Real:
@@ -45,12 +47,27 @@ def down_at_once(mean: Real, spread: Real, quantile: float = 0.99) -> Real:
     """
     deviation = np.sqrt(mean + (mean * spread) ** 2)
     high = ceiling(mean + deviation * np.sqrt(quantile / (1 - quantile)))  # Cantelli's bound
+    if np.max(high) <= MOST_SUMMED:
+        return _by_summing(mean, spread, quantile)
     low = 0 * high - 1
     while np.any(high - low > 1):
         middle = ceiling((low + high) / 2)
         enough = chance_of_at_most(middle, mean, spread) >= quantile
         low, high = select(enough, low, middle), select(enough, middle, high)
     return high
+
+
+def _by_summing(mean: Real, spread: Real, quantile: float) -> Real:
+    """With s the spread and b = mean·s²: P(0) = (1 + b)^(−1/s²), and P(k) = P(k − 1) · (mean + (k − 1)·b) / (k + k·b)."""
+    burst = mean * spread**2
+    chance = np.exp(-np.log1p(burst) / spread**2)
+    total, found, count = chance, 0 * chance, 0
+    while anywhere(is_short := total < quantile):
+        found, count = found + is_short, count + 1
+        chance = chance * (mean + (count - 1) * burst) / (count + count * burst)
+        total = total + chance
+    result: Real = found
+    return result
 
 
 def nodes_idled(mean: float, spread: float, cover: float, unit: float) -> float:

@@ -1,9 +1,13 @@
-"""What comes with claimcheck, offered through the hooks that a site uses. A site's own answers come first."""
+"""What comes with claimcheck, offered through the hooks that a site uses. A site's own answers come first.
+
+What only some runs need is imported by the hook that offers it.
+"""
 
 from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import TYPE_CHECKING
 
 from pluggy import HookimplMarker
 
@@ -19,9 +23,11 @@ from claimcheck.review import Reporter
 from . import readers
 from .acceptance.pass_marks import pass_marks
 from .acceptance.plan import trials
-from .fixes import levers
 from .memo import summarize
-from .reporters.formats import REPORTERS
+
+if TYPE_CHECKING:
+    from claimcheck.exploring.design import Design
+    from claimcheck.exploring.options import Lever
 
 last = HookimplMarker("pytest")(trylast=True)
 
@@ -31,7 +37,6 @@ pytest_claimcheck_trials = last(trials)
 pytest_claimcheck_caveats = last(caveats)
 pytest_claimcheck_pass_marks = last(pass_marks)
 pytest_claimcheck_price = last(purchase_price)
-pytest_claimcheck_fixes = last(levers)
 pytest_claimcheck_summary = last(summarize)
 
 
@@ -58,7 +63,16 @@ def pytest_claimcheck_evidence_readers() -> Iterable[Reader]:
 
 @last
 def pytest_claimcheck_reporters() -> Iterable[Reporter]:
+    from .reporters.formats import REPORTERS
+
     return REPORTERS
+
+
+@last
+def pytest_claimcheck_fixes(design: "Design") -> Iterable["Lever"]:
+    from .fixes import levers
+
+    return levers(design)
 
 
 @cache

@@ -1,6 +1,7 @@
 """Repeatable random draws. Each name has its own, so changing one input leaves the draws of the others alone."""
 
 import hashlib
+import math
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from statistics import NormalDist
@@ -31,14 +32,18 @@ def normal(name: str) -> Array:
 def ranks(name: str) -> NDArray[np.intp]:
     """The order of a name's samples. SHAKE gives it, since numpy does not promise the same stream in every version."""
     keys = np.frombuffer(hashlib.shake_128(name.encode()).digest(8 * SAMPLES), dtype="<u8")
-    return np.argsort(keys, kind="stable")
+    return np.argsort(keys)
 
 
 def spread_over(quantity: Quantity, scores: Array) -> Array:
     """A range, at the quantiles that these normal scores stand for."""
-    from scipy.special import ndtr
+    return _spread_over(quantity.low, quantity.high, scores.tobytes()).copy()
 
-    samples: Array = quantity.low * (quantity.high / quantity.low) ** ndtr(scores)
+
+@lru_cache(maxsize=64)
+def _spread_over(low: float, high: float, scores: bytes) -> Array:
+    below = np.array([math.erfc(-score / math.sqrt(2)) / 2 for score in np.frombuffer(scores).tolist()])
+    samples: Array = low * (high / low) ** below
     return samples
 
 

@@ -30,14 +30,11 @@ _utils: Any = utils
 
 
 def describe_proposal(request: pytest.FixtureRequest, outline: Review) -> None:
-    if _is_recording(request.config):
-        _place(request, outline, "Proposal", f"The proposal is {'not ' * bool(outline.errors)}valid", "blocking")
-        _attach_inputs(item for item in outline.inputs if item.origin in ("stated", "assumed"))
+    _place(request, outline, "Proposal", f"The proposal is {'not ' * bool(outline.errors)}valid", "blocking")
+    _attach_inputs(item for item in outline.inputs if item.origin in ("stated", "assumed"))
 
 
 def describe_result(request: pytest.FixtureRequest, outline: Review, result: Result) -> None:
-    if not _is_recording(request.config):
-        return
     waivers = [waiver for waiver in outline.waivers if result.waived and waiver.result == result.id]
     terms = "".join(f" by {waiver.owner} until {waiver.expires}" for waiver in waivers)
     test = _place(request, outline, f"{result.origin.capitalize()}s", _title(result, terms), result.severity)
@@ -75,8 +72,6 @@ def describe_result(request: pytest.FixtureRequest, outline: Review, result: Res
 
 def record_decision(config: pytest.Config, file: Path, review: Review) -> None:
     """One more result, which is no test: only the process that reports knows whether every test came back."""
-    if not _is_recording(config):
-        return
     key, proposal, run = key_of(file, config), _folder(file, config), Run.of(review)
     earlier = _utils.md5(key, "decision")
     labels = {"parentSuite": suite_name(review.name, proposal), "suite": "Proposal", PROPOSAL: proposal}
@@ -126,10 +121,6 @@ def _attachment(name: str, text: str, type_name: str) -> Any:
 
 def _paragraphs(texts: Iterable[str]) -> str:
     return "\n\n".join(map(markdown.escape, filter(None, texts)))
-
-
-def _is_recording(config: pytest.Config) -> bool:
-    return bool(config.getoption("allure_report_dir", None))
 
 
 def _title(result: Result, terms: str) -> str:

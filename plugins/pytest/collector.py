@@ -12,8 +12,7 @@ from claimcheck.engine.tasks import Task
 from claimcheck.review import Result
 
 from ..reporters.terminal import printable
-from . import allure_report
-from .config import hooks_at, settings_of
+from .config import hooks_at, records_allure, settings_of
 from .tracker import ATTACHMENT, key_of
 
 _PYTEST_MARKERS = ("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout")
@@ -76,7 +75,10 @@ def _fresh_validity_test() -> Callable[..., None]:
         file = request.node.getparent(ProposalFile)
         reviewer = file.reviewer
         file.attach(request.node, None)
-        allure_report.describe_proposal(request, reviewer.outline)
+        if records_allure(request.config):
+            from .allure_report import describe_proposal
+
+            describe_proposal(request, reviewer.outline)
         if reviewer.problems:
             pytest.fail("\n".join(printable(str(problem)) for problem in reviewer.problems), pytrace=False)
 
@@ -90,7 +92,10 @@ def _fresh_result_test() -> Callable[..., None]:
         file = request.node.getparent(ProposalFile)
         result = file.reviewer.result(result_id)
         file.attach(request.node, result)
-        allure_report.describe_result(request, file.reviewer.outline, result)
+        if records_allure(request.config):
+            from .allure_report import describe_result
+
+            describe_result(request, file.reviewer.outline, result)
         message = printable(result.message)
         if result.gates:
             pytest.fail(message, pytrace=False)

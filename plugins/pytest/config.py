@@ -23,6 +23,10 @@ _EXITS = (SystemExit, pytest.skip.Exception)
 """How a `conftest.py` may end pytest while it is imported. Its exit code must not become the command's."""
 
 
+def records_allure(config: pytest.Config) -> bool:
+    return bool(config.getoption("allure_report_dir", None))
+
+
 def settings_of(config: pytest.Config) -> Settings:
     required = [name for entry in config.getini("claimcheck_required_checks") for name in entry.split(",") if name]
     options = {name: config.getoption(name) for name in ("gate_severity", "gate_unproven", "no_waivers")}

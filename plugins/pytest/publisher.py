@@ -13,8 +13,7 @@ from claimcheck.errors import PluginError
 from claimcheck.review import Result, Review
 
 from ..reporters import github, review_files, review_folders, terminal
-from . import allure_report
-from .config import hooks_at, hooks_for, settings_of
+from .config import hooks_at, hooks_for, records_allure, settings_of
 from .tracker import Tracked
 
 MEMOS_SHOWN = 3
@@ -42,8 +41,11 @@ class Publisher:
         """Whether the run may pass. A partial one may, as long as it leaves no review behind."""
         self._shown = self._write(entries, self._conclude)
         github.write_summary(self._reviews)
-        for entry, review in zip(_in_order(entries), self._reviews, strict=True):
-            allure_report.record_decision(self._config, entry.file, review)
+        if records_allure(self._config):
+            from .allure_report import record_decision
+
+            for entry, review in zip(_in_order(entries), self._reviews, strict=True):
+                record_decision(self._config, entry.file, review)
         allowed = ("approve",) if self._directory else ("approve", "incomplete")
         return all(review.decision in allowed for review in self._reviews)
 

@@ -6,7 +6,6 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from claimcheck.documents.text import pdf, restructured, web_page, word
 from claimcheck.documents.text.layout import Line, check_length
 from claimcheck.documents.text.layout import Unreadable as Unreadable
 from claimcheck.files.encoding import encoding_of
@@ -26,15 +25,21 @@ def lines_of(file: Path) -> tuple[list[Line], str]:
     """The lines, and for a markup language the text as it was typed. Raises Unreadable."""
     raw, suffix, typed = _bytes(file), file.suffix.lower(), ""
     if raw.startswith(b"%PDF") or suffix == ".pdf":
+        from claimcheck.documents.text import pdf
+
         lines = _converted(lambda: pdf.lines(raw), "PDF")
         if not any(text.strip() for _, text in lines):
             raise Unreadable("has no text: it may be a scan. Run it through OCR, or use its source.")
     elif raw.startswith(b"PK\x03\x04") or suffix == ".docx":
         lines = _converted(lambda: enumerate("\n".join(_docx_lines(raw)).split("\n"), 1), "docx")
     elif file.name.lower().endswith(_RESTRUCTURED):
+        from claimcheck.documents.text import restructured
+
         typed = _decoded(raw)
         lines = _converted(lambda: restructured.lines(typed), "reStructuredText")
     elif suffix in _HTML:
+        from claimcheck.documents.text import web_page
+
         typed = _decoded(raw)
         lines = _converted(lambda: web_page.lines(typed), "HTML")
     else:
@@ -73,6 +78,8 @@ def _converted(read: Callable[[], Iterable[Line]], name: str) -> list[Line]:
 
 
 def _docx_lines(raw: bytes) -> Iterator[str]:
+    from claimcheck.documents.text import word
+
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
             raise Unreadable(f"is too large: the limit is {MAX_BYTES:,} bytes, unpacked.")
