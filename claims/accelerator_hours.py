@@ -2,7 +2,6 @@
 
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import remedies, training
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.measured import durations
 from claimcheck.estimates.workloads import job_accelerators
 from claimcheck.kinds import TRAINING, claim_kind, compare
@@ -11,6 +10,8 @@ from claimcheck.topics import Topic
 from claimcheck.units.dimensions import ACCELERATOR_HOURS, TIME
 from claimcheck.units.show import counted, show
 from claimcheck.verdicts import Advice, Judgement, Unproven
+
+from ..models import middle
 
 
 @claim_kind(

@@ -8,7 +8,6 @@ import numpy as np
 from claimcheck.catalog.calibration import calibration
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import benchmark
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.measured import collectives, linpack
 from claimcheck.estimates.measured.linpack import HPL_SHARE
 from claimcheck.estimates.workloads import accelerators, is_installed
@@ -21,7 +20,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, show
 from claimcheck.verdicts import Advice, Estimate, Judgement, Outcome, Unproven
 
-from ..models import Real
+from ..models import Real, middle
 
 KEYS = {"op": COLLECTIVE, "nodes": fields.count(), "ranks": fields.count(2), "size": fields.quantity(d.BYTES, 1)}
 

@@ -7,7 +7,6 @@ from itertools import product
 
 from claimcheck.checks import modelled_check
 from claimcheck.engine.scenario import Scenario
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment import racks
 from claimcheck.estimates.shape import transformer
 from claimcheck.estimates.workloads import domain_nodes, node_of, pools, size_of
@@ -17,6 +16,8 @@ from claimcheck.topics import Topic
 from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, listed, percent, show, show_exact, show_quantity
 from claimcheck.verdicts import ROUNDING, Judgement, NotApplicable, Outcome
+
+from ..models import middle
 
 SIZE_MISMATCH = 0.1
 """By how much a stated parameter count may differ from what the stated shape holds."""

@@ -9,7 +9,6 @@ import numpy as np
 
 from claimcheck.checks import modelled_check, unstated
 from claimcheck.engine.scenario import Scenario
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment import load, racks
 from claimcheck.estimates.equipment.racks import METHODS, Racks
 from claimcheck.estimates.margins import TINY, assured, high_end, least_for, mean_share
@@ -23,7 +22,7 @@ from claimcheck.units.dimensions import POWER
 from claimcheck.units.show import counted, listed, show, show_exact
 from claimcheck.verdicts import Advice, Bound, BreakEven, Estimate, Judgement, NotApplicable, Outcome
 
-from ..models import Real, smaller
+from ..models import Real, middle, smaller
 
 CAPACITY = "facility.cooling_capacity"
 RACK_LIMIT = "facility.rack_cooling_limit"

@@ -8,7 +8,6 @@ import numpy as np
 
 from claimcheck.checks import modelled_check, unstated
 from claimcheck.engine.scenario import Scenario
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment import schedule
 from claimcheck.estimates.margins import covers, least_for
 from claimcheck.estimates.measured import durations
@@ -27,7 +26,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import listed, show
 from claimcheck.verdicts import Advice, Bound, Estimate, Judgement, NotApplicable, Outcome
 
-from ..models import Real, larger
+from ..models import Real, larger, middle
 
 CAUSE = "delivery"
 TERM = "cluster.term"

@@ -5,13 +5,14 @@ from functools import partial
 from claimcheck.checks import modelled_check, unstated
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import storage
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.margins import covers, raising
 from claimcheck.estimates.storage import READ
 from claimcheck.estimates.workloads import hpc_share, hpc_workloads
 from claimcheck.units import dimensions as d
 from claimcheck.units.show import listed, percent, show_exact
 from claimcheck.verdicts import Advice, Bound, Estimate, Judgement, NotApplicable, Outcome
+
+from ..models import middle
 
 
 @modelled_check("work_timed", "All the work is timed by a model", "medium")

@@ -9,7 +9,7 @@ import numpy as np
 
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import layouts, service, serving, serving_advice
-from claimcheck.estimates.breakdown import bottleneck, middle
+from claimcheck.estimates.breakdown import bottleneck
 from claimcheck.estimates.margins import mean_share
 from claimcheck.estimates.measured import benchmarked
 from claimcheck.estimates.measured.benchmarked import Benchmark
@@ -25,7 +25,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, percent, show, show_exact
 from claimcheck.verdicts import FAILS_UP_TO, LOW, Advice, Bound, Estimate, Judgement, NotApplicable, Outcome, Unproven
 
-from ..models import Real, larger, select
+from ..models import Real, larger, middle, select
 
 WORTH_A_LARGER_BATCH = 1.05
 SERVING = ("inference",)

@@ -8,7 +8,6 @@ import numpy as np
 from claimcheck.catalog.calibration import calibration
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import deployments, layouts, machine, serving, sizing, software, training
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.caveats import choices
 from claimcheck.estimates.margins import least_for
 from claimcheck.estimates.measured import timings
@@ -20,7 +19,7 @@ from claimcheck.units.dimensions import BYTES
 from claimcheck.units.show import counted, listed, show, show_exact
 from claimcheck.verdicts import HOLDS_FROM, Advice, Bound, Estimate, Judgement, NotApplicable, Outcome
 
-from ..models import Real, smaller
+from ..models import Real, middle, smaller
 from ..models.memory import LOGITS, training_memory
 
 NOTABLE = 0.1

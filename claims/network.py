@@ -9,7 +9,7 @@ import numpy as np
 from claimcheck.checks import modelled_check
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import remedies, training
-from claimcheck.estimates.breakdown import middle, step_working
+from claimcheck.estimates.breakdown import step_working
 from claimcheck.estimates.machine import node_bandwidth
 from claimcheck.estimates.workloads import needs_network, node_path
 from claimcheck.kinds import TRAINING, Enough, claim_kind
@@ -19,7 +19,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import show, show_exact
 from claimcheck.verdicts import Advice, Bound, BreakEven, Estimate, Judgement, NotApplicable, Outcome
 
-from ..models import Real, larger
+from ..models import Real, larger, middle
 
 TOLERATED_SAVING = 0.10
 NODE_BANDWIDTHS = (1e9 / 8, 1e14 / 8)

@@ -9,7 +9,6 @@ import numpy as np
 from claimcheck.checks import modelled_check
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import failures
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.caveats.too_good import FAILURES_CAUSE
 from claimcheck.estimates.failures import CREDIBLE_FACTOR, MTBF, RESTART
 from claimcheck.estimates.measured import durations
@@ -20,7 +19,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import listed, show
 from claimcheck.verdicts import Advice, Bound, BreakEven, Estimate, Judgement, NotApplicable, Outcome, Unproven
 
-from ..models import smaller
+from ..models import middle, smaller
 
 MANY_MORE = 1.5
 """The factor from which the interruptions at published rates are named beside those at the assumed one."""

@@ -4,14 +4,13 @@ from functools import partial
 
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import ownership
-from claimcheck.estimates.breakdown import middle
 from claimcheck.kinds import ANY_WORKLOAD, claim_kind, compare
 from claimcheck.proposal.model import Claim
 from claimcheck.units import dimensions as d
 from claimcheck.units.show import listed, percent
 from claimcheck.verdicts import Advice, Judgement
 
-from ..models import Real
+from ..models import Real, middle
 
 LARGEST_NAMED = 3
 

@@ -7,7 +7,6 @@ import numpy as np
 from claimcheck.checks import modelled_check, unstated
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import draw
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment import load, racks
 from claimcheck.estimates.margins import least_for, mean_share
 from claimcheck.estimates.workloads import accelerators, needs_hall, pools
@@ -19,7 +18,7 @@ from claimcheck.units.dimensions import MONEY, POWER
 from claimcheck.units.show import as_shown, counted, percent, show, show_exact
 from claimcheck.verdicts import Advice, Bound, BreakEven, Estimate, Judgement, NotApplicable, Outcome
 
-from ..models import Real, smaller
+from ..models import Real, middle, smaller
 
 AVAILABLE = "facility.power_available"
 ESTIMATE = "facility.power_estimate"

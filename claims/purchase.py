@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from claimcheck.engine.scenario import Scenario
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment import bill, fabrics, layers, racks
 from claimcheck.estimates.equipment.layers import BillLine
 from claimcheck.estimates.workloads import accelerators, bought_pools, is_rented, pools_named
@@ -19,7 +18,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import listed, show
 from claimcheck.verdicts import Advice, Estimate, Judgement, Outcome, Unproven
 
-from ..models import Real
+from ..models import Real, middle
 
 KEYS = {"component": fields.choice(*layers.COMPONENTS, racks="compute_racks"), "pool": POOL_OR_CLUSTER}
 IN_NODES = layers.POOL_LAYERS[layers.compute].components

@@ -8,7 +8,6 @@ import numpy as np
 
 from claimcheck.checks import modelled_check, unstated
 from claimcheck.engine.scenario import Scenario
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment import racks
 from claimcheck.estimates.equipment.racks import RACK_LIMIT, Racks
 from claimcheck.estimates.margins import UNLIMITED, covers, least_for, mean_share
@@ -21,7 +20,7 @@ from claimcheck.units.dimensions import Quantity
 from claimcheck.units.show import counted
 from claimcheck.verdicts import Advice, Bound, Estimate, Judgement, NotApplicable, Outcome
 
-from ..models import Real
+from ..models import Real, middle
 from . import cooling
 
 FLOOR_LIMIT = "facility.floor_load_limit"

@@ -7,7 +7,6 @@ import numpy as np
 
 from claimcheck.checks import modelled_check, unstated
 from claimcheck.engine.scenario import Scenario
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment import fabrics, racks
 from claimcheck.estimates.margins import UNLIMITED, covers, high_end, mean_share
 from claimcheck.estimates.workloads import bought_pools, needs_hall, node_of, pools
@@ -15,7 +14,7 @@ from claimcheck.units.dimensions import POWER
 from claimcheck.units.show import counted, show, show_exact
 from claimcheck.verdicts import Advice, Estimate, Judgement, Outcome, worst_of
 
-from ..models import Real, ceiling, larger, power
+from ..models import Real, ceiling, larger, middle, power
 
 FEEDS = "facility.feeds"
 FEED_CAPACITY = "facility.feed_capacity"

@@ -8,7 +8,7 @@ import numpy as np
 from claimcheck.checks import modelled_check
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import checkpoints, failures, remedies, storage, training
-from claimcheck.estimates.breakdown import middle, step_working
+from claimcheck.estimates.breakdown import step_working
 from claimcheck.estimates.margins import high_end, mean_share
 from claimcheck.estimates.measured import durations
 from claimcheck.estimates.workloads import job_nodes, main_workloads
@@ -20,7 +20,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, percent, show, show_exact
 from claimcheck.verdicts import DAMAGE_FROM, Advice, Bound, BreakEven, Estimate, Judgement, NotApplicable, Outcome
 
-from ..models import Real, larger, smaller
+from ..models import Real, larger, middle, smaller
 
 TOLERATED_LOSS = 0.02
 """Goodput that an interval may give up against the best one."""

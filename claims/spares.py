@@ -10,7 +10,6 @@ import numpy as np
 from claimcheck.checks import modelled_check, unstated
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import training
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment import spare_parts as standby
 from claimcheck.estimates.margins import assured
 from claimcheck.estimates.workloads import (
@@ -45,6 +44,7 @@ from claimcheck.verdicts import (
     worst_of,
 )
 
+from ..models import middle
 from ..models import spares as model
 
 OTHER_SWITCHES = ("management.in_band", "management.out_of_band_ports")

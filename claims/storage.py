@@ -9,7 +9,6 @@ import numpy as np
 from claimcheck.checks import modelled_check, unstated
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import failures, storage
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.margins import TINY, assured, covers, least_for, mean_share, raising
 from claimcheck.estimates.measured import durations
 from claimcheck.estimates.storage import READ, WRITE
@@ -23,7 +22,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import show, show_exact
 from claimcheck.verdicts import Advice, Bound, BreakEven, Estimate, Judgement, NotApplicable, Outcome, worst_of
 
-from ..models import Real, larger, smaller
+from ..models import Real, larger, middle, smaller
 
 FILESYSTEM = "storage.filesystem"
 CAPACITY = "storage.capacity"

@@ -41,6 +41,14 @@ def smaller(first: Real, second: Real) -> Real:
     return result
 
 
+def middle(samples: Real) -> float:
+    """The median, without numpy's overhead for one number or an odd count of them."""
+    if isinstance(samples, float | int):
+        return float(samples)
+    size = np.size(samples)
+    return float(np.partition(np.ravel(samples), size // 2)[size // 2] if size % 2 else np.median(samples))
+
+
 def ceiling(value: Real) -> Real:
     """Rounds up, but not a whole number that floating point has left a hair too high."""
     result: Real = np.ceil(value - HAIR)

@@ -7,9 +7,7 @@ An oversubscription is the r of r:1.
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
-from . import Real
+from . import Real, middle
 
 
 @dataclass(frozen=True)
@@ -66,4 +64,4 @@ class Network:
     def tier(self, nodes: int) -> int:
         """The farthest that a packed job crosses: 0 for its scale-up domain, then adapters, spine and pod links."""
         spans = (self.domain / self.per_node, self.leaf_nodes, self.pod_nodes)
-        return next((tier for tier, span in enumerate(spans) if nodes <= np.median(span)), len(spans))
+        return next((tier for tier, span in enumerate(spans) if nodes <= middle(span)), len(spans))

@@ -6,6 +6,7 @@ Times are in s, and `memory` and `capacity` in B on one accelerator. Columns are
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -215,6 +216,7 @@ def _concatenate(rows: Columns, more: Columns | None) -> Columns:
     return {key: np.concatenate([column, more[key]]) for key, column in rows.items()} if more else rows
 
 
+@cache
 def _keep_freed_memory() -> None:
     """glibc keeps freed memory up to twice the largest block that it has been handed back, so one is, untouched.
 

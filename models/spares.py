@@ -58,7 +58,7 @@ def down_at_once(mean: Real, spread: Real, quantile: float = 0.99) -> Real:
 
 
 def _by_summing(mean: Real, spread: Real, quantile: float) -> Real:
-    """With s the spread and b = mean·s²: P(0) = (1 + b)^(−1/s²), and P(k) = P(k − 1) · (mean + (k − 1)·b) / (k + k·b)."""
+    """With b = mean · spread²: P(0) = (1 + b)^(−1/spread²), and P(k) = P(k − 1) · (mean + (k − 1)·b) / (k + k·b)."""
     burst = mean * spread**2
     chance = np.exp(-np.log1p(burst) / spread**2)
     total, found, count = chance, 0 * chance, 0

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from . import Array, Real
+from . import Array, Real, middle
 from .search import ROWS_AT_ONCE, compact
 
 T = TypeVar("T")
@@ -45,7 +45,7 @@ def fastest(options: L, subject: T, seconds: Callable[[T, L], Real]) -> L:
 
     drawn = max(_sizes(subject), default=1)
     if count(options) > SHORTLIST:
-        options = rows(options, _contenders(timed(_mapped(subject, np.median), options, 1), SHORTLIST))
+        options = rows(options, _contenders(timed(_mapped(subject, middle), options, 1), SHORTLIST))
     if count(options) > RUNNERS_UP:
         options = rows(options, _contenders(heat(options, FIRST_HEAT), RUNNERS_UP))
     if count(options) > 1:

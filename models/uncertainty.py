@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import Array, Real, larger, select, smaller
+from . import Array, Real, larger, middle, select, smaller
 from .hardware import Device, Network
 from .job import Job
 from .step import Errors
@@ -104,7 +104,7 @@ def position(job: Job, device: Device, network: Network) -> Array:
         2 ** (MESH_DOUBLINGS * network.full_mesh),
         smaller(network.nic / network.per_node, network.scale_up) / device.matmul_16,
     )
-    return np.log2([float(np.median(figure) if np.ndim(figure) else figure) for figure in figures])
+    return np.log2([middle(figure) for figure in figures])
 
 
 def distance(point: Array, published: Array) -> Distance:

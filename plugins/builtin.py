@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from pluggy import HookimplMarker
 
-from claimcheck.catalog import CatalogEntry, shipped
+from claimcheck.catalog import CatalogEntry, Default, shipped
 from claimcheck.checks import Check
 from claimcheck.estimates.caveats import caveats
 from claimcheck.estimates.equipment.bill import purchase_price
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 
 last = HookimplMarker("pytest")(trylast=True)
 
-pytest_claimcheck_defaults = last(shipped.defaults)
 pytest_claimcheck_readings = last(readings)
 pytest_claimcheck_trials = last(trials)
 pytest_claimcheck_caveats = last(caveats)
@@ -53,6 +52,11 @@ def pytest_claimcheck_claim_kinds() -> Iterable[ClaimKind]:
 @last
 def pytest_claimcheck_catalog() -> Iterable[CatalogEntry]:
     return shipped.entries()
+
+
+@last
+def pytest_claimcheck_defaults() -> Iterable[Default]:
+    return shipped.defaults()
 
 
 @last

@@ -37,6 +37,7 @@ def default_rows() -> dict[str, Any]:
     return read_data(DATA / "defaults.yaml")
 
 
+@cache
 def defaults() -> tuple[Default, ...]:
     return tuple(Published(path, row["value"], _source(row)) for path, row in default_rows().items())
 

@@ -11,9 +11,8 @@ from claimcheck.engine.scenario import Scenario
 from claimcheck.errors import suggest
 from claimcheck.estimates import deployments, serving, training
 from claimcheck.estimates import layouts as search
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.workloads import is_training, job_devices, job_nodes, needs_whole_devices, primary
-from claimcheck.models import Array, Real
+from claimcheck.models import Array, Real, middle
 from claimcheck.models.search import Ranking
 from claimcheck.models.serving.deployment import Worker
 from claimcheck.plugins.reporters.terminal import printable

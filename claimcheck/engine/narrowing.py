@@ -26,8 +26,7 @@ def _informed(prior: Scenario, readings: Sequence[Reading]) -> Scenario:
     measured = sorted(
         (item for reading in readings for item in reading.inputs.values()), key=lambda item: item.median, reverse=True
     )
-    inputs = {**prior.proposal.inputs, **{item.path: item for item in measured}}
-    scenario = Scenario(replace(prior.proposal, inputs=inputs), prior.catalog, readings=tuple(readings))
+    scenario = prior.informed({item.path: item for item in measured}, readings)
     agreeing = [
         observation for reading in readings if reading.state == "agrees" for observation in reading.observations
     ]
@@ -48,9 +47,9 @@ def _narrow(scenario: Scenario, observation: Observation, number: int) -> Scenar
     if not np.ptp(modelled):
         return scenario
     surprise = np.log(observation.value) + observation.error * sampling.normal(f"measurement {number}") - modelled
-    draws = dict(scenario.draws)
+    draws = {}
     for name, scores in scenario.scores(scenario.reads).items():
         covariance = np.cov(scores, modelled)
         if abs(covariance[0, 1]) >= EXERCISED_FROM * np.sqrt(covariance[0, 0] * covariance[1, 1]):
             draws[name] = scores + covariance[0, 1] / (covariance[1, 1] + observation.error**2) * surprise
-    return Scenario(scenario.proposal, scenario.catalog, draws=draws, readings=scenario.readings)
+    return scenario.redrawn(draws)

@@ -20,8 +20,14 @@ def sample(quantity: Quantity, name: str) -> Real:
     """An exact value as it is; a range as a Latin hypercube column, uniform on a log scale."""
     if not quantity.is_range:
         return quantity.low
-    spread: Array = np.exp(np.log(quantity.high / quantity.low) * (ranks(name) + 0.5) / SAMPLES)
-    return quantity.low * spread
+    return quantity.low * _ladder(quantity.high / quantity.low)[ranks(name)]
+
+
+@lru_cache(maxsize=256)
+def _ladder(span: float) -> Array:
+    """From 1 to `span`, in the middles of equal steps on a log scale."""
+    steps: Array = np.exp(np.log(span) * (np.arange(SAMPLES) + 0.5) / SAMPLES)
+    return steps
 
 
 def normal(name: str) -> Array:
@@ -49,7 +55,7 @@ def _spread_over(low: float, high: float, scores: bytes) -> Array:
 
 def influence(margin: Real, scores: Mapping[str, Array]) -> dict[str, float]:
     """The correlation of each name's draws with the order of `margin`, without its sign."""
-    order = np.argsort(np.argsort(margin, kind="stable")) - SAMPLES // 2
+    order = np.argsort(np.argsort(margin, kind="stable")) - float(SAMPLES // 2)
     scale = float(np.std(order)) * SAMPLES
     return {name: round(abs(float(order @ draws)) / float(np.std(draws)) / scale, 9) for name, draws in scores.items()}
 

@@ -1,16 +1,16 @@
 """A proposal's inputs as samples. It remembers what was read, which is how a result knows what it rests on."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import wraps
 from statistics import NormalDist
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
 from claimcheck.engine import sampling
 from claimcheck.engine.readings import Reading
-from claimcheck.models import Array, Real, select
+from claimcheck.models import Array, Real, middle, select
 from claimcheck.proposal.catalog_lookup import Catalog
 from claimcheck.proposal.fields import OTHER
 from claimcheck.proposal.inputs import AUTHORITY, Input
@@ -26,12 +26,25 @@ MODEL_ERROR = "model error: "
 """Starts the name under which a model's own error is drawn."""
 SCOPE = " in "
 ASKED = "asked: "
+READINGS = f"{ASKED}what the evidence says"
 SLOWDOWN = "slowdown of "
 """With a workload's name, an override that scales all of its step."""
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Override = Real | bool | str
+
+
+class _Call(NamedTuple):
+    function: Callable[..., Any]
+    sampled: bool
+    arguments: Hashable
+
+
+class _Answer(NamedTuple):
+    overrides: Mapping[str, Override]
+    reads: frozenset[str]
+    value: Any
 
 
 @dataclass(frozen=True)
@@ -48,18 +61,24 @@ class Scenario:
     sampled: bool = True
     draws: Mapping[str, Array] = field(default_factory=dict, repr=False)
     """The normal scores that evidence has narrowed."""
-    readings: tuple[Reading, ...] = field(default=(), repr=False)
+    weighed: tuple[Reading, ...] = field(default=(), repr=False)
+    """Read it as `readings`, so that an answer which rests on it is not kept for a scenario that has others."""
     with_damaged_runs: "Scenario | None" = field(default=None, repr=False)
     """The same proposal, as it would stand if what is whole in its damaged runs were believed."""
     reads: set[str] = field(default_factory=set, repr=False)
     """The paths that have been read, here or in a variant."""
-    _cache: dict[Hashable, list[tuple[Mapping[str, Override], frozenset[str], Any]]] = field(default_factory=dict)
+    _cache: dict[_Call, list[_Answer]] = field(default_factory=dict)
     _edited: dict[str, tuple[set[str], dict[str, Any]]] = field(default_factory=dict, repr=False)
 
     @property
     def spec(self) -> Spec:
         """What the author wrote, for its structure: which workloads, phases and tests there are."""
         return self.proposal.spec
+
+    @property
+    def readings(self) -> tuple[Reading, ...]:
+        self.reads.add(READINGS)
+        return self.weighed
 
     def __contains__(self, path: str) -> bool:
         self.reads.add(path)
@@ -76,7 +95,7 @@ class Scenario:
             is_drawn = self.sampled and value.is_range
             return sampling.sample(value, self.proposal.nameless(path)) if is_drawn else value.median
         if isinstance(value, np.ndarray):
-            return value if self.sampled else float(np.median(value))
+            return value if self.sampled else middle(value)
         return float(value)
 
     def get(self, path: str, otherwise: float) -> Real:
@@ -178,12 +197,21 @@ class Scenario:
         if (typed := repr(sorted(edits.items()))) not in self._edited:
             proposal = with_edits(self.proposal, self.catalog, edits)
             changed = self.proposal.differences(proposal)
-            stale = changed | {ASKED + path for path in changed}
-            kept = {key: [one for one in answers if stale.isdisjoint(one[1])] for key, answers in self._cache.items()}
-            self._edited[typed] = changed, {"proposal": proposal, "_cache": kept, "_edited": {}}
+            self._edited[typed] = changed, {"proposal": proposal, "_cache": self._unmoved_by(changed), "_edited": {}}
         changed, shared = self._edited[typed]
         overrides = {path: value for path, value in self.overrides.items() if path not in changed}
         return self._with(overrides=overrides, with_damaged_runs=None, reads=set(), **shared)
+
+    def informed(self, measured: Mapping[str, Input], readings: Sequence[Reading]) -> "Scenario":
+        """With these inputs in place of the proposal's, and with what the evidence says."""
+        proposal = replace(self.proposal, inputs={**self.proposal.inputs, **measured})
+        kept = {} if measured else self._unmoved_by({READINGS})
+        return Scenario(proposal, self.catalog, weighed=tuple(readings), _cache=kept)
+
+    def redrawn(self, draws: Mapping[str, Array]) -> "Scenario":
+        """With other normal scores for these names. What was worked out at the medians stays."""
+        kept = {key: list(answers) for key, answers in self._cache.items() if not key.sampled}
+        return Scenario(self.proposal, self.catalog, draws={**self.draws, **draws}, weighed=self.weighed, _cache=kept)
 
     def fork(self) -> "Scenario":
         """The same scenario, with a record of reads of its own."""
@@ -205,6 +233,10 @@ class Scenario:
         vars(other).update(vars(self), **changes)
         return other
 
+    def _unmoved_by(self, changed: set[str]) -> dict[_Call, list[_Answer]]:
+        stale = changed | {ASKED + path for path in changed}
+        return {key: [one for one in answers if stale.isdisjoint(one.reads)] for key, answers in self._cache.items()}
+
     def _authority(self, path: str) -> int:
         return 0 if path in self.overrides else AUTHORITY[self.proposal.inputs[path].origin]
 
@@ -216,11 +248,7 @@ class Scenario:
 
     def _require_known(self, path: str) -> None:
         if not path.startswith(SLOWDOWN):
-            require_input(self.catalog.schema, self.proposal.nameless(path) if self._has_dotted_names else path)
-
-    @property
-    def _has_dotted_names(self) -> bool:
-        return any("." in name for name in (*self.spec.workloads, *self.spec.pools, *self.spec.evidence))
+            require_input(self.catalog.schema, self.proposal.nameless(path) if self.proposal.has_dotted_names else path)
 
     def _value(self, path: str) -> Any:
         self.reads.add(path)
@@ -236,7 +264,7 @@ def derived(function: Callable[Concatenate[Scenario, P], T]) -> Callable[Concate
 
     @wraps(function)
     def cached(scenario: Scenario, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        answers = scenario._cache.setdefault((function, scenario.sampled, args, tuple(kwargs.items())), [])
+        answers = scenario._cache.setdefault(_Call(function, scenario.sampled, (args, *kwargs.items())), [])
         for overrides, reads, answer in answers:
             varied = overrides.keys() | scenario.overrides.keys()
             changed = [path for path in varied if path in reads or ASKED + path in reads]
@@ -249,7 +277,7 @@ def derived(function: Callable[Concatenate[Scenario, P], T]) -> Callable[Concate
             fresh = function(own, *args, **kwargs)
         finally:
             scenario.reads.update(own.reads)
-        answers.append((scenario.overrides, frozenset(own.reads), fresh))
+        answers.append(_Answer(scenario.overrides, frozenset(own.reads), fresh))
         return fresh
 
     return cached

@@ -15,7 +15,7 @@ from claimcheck.proposal.model import Claim, Proposal
 from claimcheck.verdicts import Caveat, Judgement, NotApplicable, Unproven
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Task:
     id: str
     kind: str

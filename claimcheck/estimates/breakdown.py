@@ -10,7 +10,7 @@ from claimcheck.catalog.calibration import calibration
 from claimcheck.estimates import layouts
 from claimcheck.estimates.serving import Served
 from claimcheck.estimates.training import Run
-from claimcheck.models import INSTANT, Real
+from claimcheck.models import INSTANT, middle
 from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, show
 
@@ -34,14 +34,6 @@ class Resource(StrEnum):
 
 
 _BOTTLENECKS: WeakKeyDictionary[Run | Served, Resource] = WeakKeyDictionary()
-
-
-def middle(samples: Real) -> float:
-    """The median, without numpy's overhead for one number or an odd count of them."""
-    if isinstance(samples, float):
-        return float(samples)
-    size = np.size(samples)
-    return float(np.partition(np.ravel(samples), size // 2)[size // 2] if size % 2 else np.median(samples))
 
 
 def dominant_traffic(run: Run) -> str | None:

@@ -4,9 +4,9 @@ import numpy as np
 
 from claimcheck.engine.scenario import Scenario, derived
 from claimcheck.estimates import failures, storage
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.failures import Budget
 from claimcheck.estimates.workloads import job_nodes, to_get
+from claimcheck.models import middle
 from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, percent, show, show_exact
 from claimcheck.verdicts import Advice, BreakEven, Estimate

@@ -8,10 +8,9 @@ from typing import Any
 
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import benchmark, machine, serving, training
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.healthy import healthy_bandwidth
 from claimcheck.estimates.workloads import is_training, job_devices, job_nodes, networked_workloads, pool_of
-from claimcheck.models import Real, collectives
+from claimcheck.models import Real, collectives, middle
 from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, percent, round_as_shown, show_exact
 from claimcheck.verdicts import NotApplicable, Unproven

@@ -5,8 +5,7 @@ from dataclasses import replace
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import machine
 from claimcheck.estimates.benchmark import Collective
-from claimcheck.estimates.breakdown import middle
-from claimcheck.models import collectives
+from claimcheck.models import collectives, middle
 
 GIBIBYTE = 2**30
 HEALTHY_SCALE_UP = {"switched": "assumptions.healthy_switched_share", "full_mesh": "assumptions.healthy_mesh_share"}

@@ -13,14 +13,13 @@ from claimcheck.estimates.breakdown import (
     bottleneck,
     bytes_leaving_node,
     dominant_traffic,
-    middle,
     spares_network,
 )
 from claimcheck.estimates.machine import node_bandwidth
 from claimcheck.estimates.training import Run
 from claimcheck.estimates.upgrades import Upgrade, edits_of
 from claimcheck.estimates.workloads import domain_nodes, has_model, is_rented, job_devices, job_nodes, node_path
-from claimcheck.models import Real
+from claimcheck.models import Real, middle
 from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, listed, percent, show, show_exact
 from claimcheck.verdicts import Advice, Bound, Unproven

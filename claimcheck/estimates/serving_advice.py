@@ -9,11 +9,11 @@ import numpy as np
 
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import deployments, service, serving, sizing, upgrades
-from claimcheck.estimates.breakdown import bottleneck, middle
+from claimcheck.estimates.breakdown import bottleneck
 from claimcheck.estimates.margins import TINY
 from claimcheck.estimates.serving import Served
 from claimcheck.estimates.workloads import job_devices, node_path
-from claimcheck.models import Real
+from claimcheck.models import Real, middle
 from claimcheck.models.serving.load import LEAST_LOAD, Targets
 from claimcheck.proposal.limits import MOST_NODES
 from claimcheck.units import dimensions as d

@@ -32,12 +32,13 @@ class Catalog:
     def entry(self, noun: str, name: str) -> CatalogEntry:
         return next(entry for entry in self.entries.values() if (entry.kind, entry.id) == (noun, name))
 
-    def figures(self, noun: str, name: str) -> list[tuple[str, Value, str]]:
-        """An entry's figures as (path, value, source)."""
+    def figures(self, noun: str, name: str, below: tuple[str, ...] = ("",)) -> list[tuple[str, Value, str]]:
+        """An entry's figures as (path, value, source): all, or those whose paths start with one of `below`."""
         entry = self.entry(noun, name)
         return [
             (path, value, f"{entry.id}: {entry.sources.get(key, entry.source)}")
             for key, text in entry.figures.items()
+            if entry.path_of(key).startswith(below)
             for path, value in _read(f"Catalog entry {entry.id}, {key}", entry.path_of(key), text, self.names)
         ]
 

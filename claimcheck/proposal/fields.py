@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, model_validator
@@ -111,6 +112,7 @@ def is_placeholder(given: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(given.strip()))
 
 
+@lru_cache(maxsize=4096)
 def spelling_key(name: str) -> str:
     """Names match whatever their case, hyphens, underscores and spaces."""
     return re.sub(r"[\s_–—−-]+", "", unicodedata.normalize("NFKC", name)).lower()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from claimcheck.catalog import Default
 from claimcheck.proposal.annotations import Annotations
@@ -57,10 +58,17 @@ class Filler:
                 if (given := self.inputs.get(_rehome(path, home))) and given.is_own and given.value != value:
                     self.inputs[given.path] = replace(given, overrides=replace(given, value=value).shown)
 
+    @cached_property
+    def _by_section(self) -> dict[str, list[tuple[str, Default]]]:
+        found: dict[str, list[tuple[str, Default]]] = {}
+        for path, default in self.defaults.items():
+            found.setdefault(path.partition(".")[0], []).append((path, default))
+        return found
+
     def from_defaults(self, prefix: str, home: str, skip: tuple[str, ...] = ()) -> None:
         """Add every default at or below `prefix`."""
         below = f"{prefix}."
-        for path, default in self.defaults.items():
+        for path, default in self._by_section.get(prefix.partition(".")[0], ()):
             is_wanted = path == prefix or path.startswith(below)
             if is_wanted and not path.startswith(skip) and _rehome(path, home) not in self:
                 for leaf_path, value in read_at(path, default.value, self.catalog.names):

@@ -1,7 +1,6 @@
 """One input: its value, where the value came from, and its line."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
@@ -19,7 +18,7 @@ AUTHORITY: dict[Origin, int] = {"measured": 0, "stated": 0, "assumed": 0, "site"
 Value = Quantity | int | bool | str | tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Input:
     path: str
     value: Value
@@ -80,9 +79,10 @@ def flatten(parsed: Any, path: str = "") -> Iterator[tuple[str, Value]]:
 
 def read_at(path: str, text: str, names: Names) -> list[tuple[str, Value]]:
     """Read `text` as if it stood at `path` in a proposal. Raises KeyError or ValueError."""
-    with suppress(KeyError, ValueError):
+    try:
         return list(_read_nameless(names.schema, path, text))
-    return _read_at(path, text, names)
+    except (KeyError, ValueError):
+        return _read_at(path, text, names)
 
 
 @lru_cache(maxsize=4096)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -100,6 +101,10 @@ class Proposal:
     changes_shared: tuple[str, ...] = ()
     """The paths at which it says otherwise than they do."""
 
+    @cached_property
+    def has_dotted_names(self) -> bool:
+        return any("." in name for section in NAMED_SECTIONS for name in getattr(self.spec, section))
+
     def nameless(self, path: str) -> str:
         """The path with the position of its workload, pool or evidence in place of its name."""
         section = path.partition(".")[0]
@@ -113,8 +118,8 @@ class Proposal:
 
     def differences(self, other: "Proposal") -> set[str]:
         """The inputs that only one of them has, or whose value or origin differs."""
-        mine, theirs = ({(i.path, i.value, i.origin) for i in each.inputs.values()} for each in (self, other))
-        return {path for path, _, _ in mine ^ theirs}
+        mine, theirs = ({i.path: (i.value, i.origin) for i in each.inputs.values()} for each in (self, other))
+        return {path for path in mine | theirs if mine.get(path) != theirs.get(path)}
 
     def locate(self, path: str) -> Location:
         return self.annotations.nearest(path).location

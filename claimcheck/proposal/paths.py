@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, cast, get_args, get_origin
+
+from pydantic.fields import FieldInfo
 
 from claimcheck.errors import suggest
 from claimcheck.proposal.fields import Leaf, Section
@@ -32,8 +35,7 @@ def child(parent: Expected, key: str | int) -> Expected:
         raise KeyError(f"'{key}' is not a key here.")
     if key not in parent.model_fields:
         raise KeyError(f"'{key}' is not a key here. {suggest(str(key), parent.model_fields)}")
-    field = parent.model_fields[str(key)]
-    return _expected(field.annotation, field.metadata)
+    return _of_field(parent.model_fields[str(key)])
 
 
 def expected_at(schema: type[Section], parts: Iterable[str | int]) -> Expected:
@@ -42,6 +44,11 @@ def expected_at(schema: type[Section], parts: Iterable[str | int]) -> Expected:
         is_assumption = not depth and key == "assumptions" and issubclass(schema, Spec)
         found = cast(type[Spec], schema).assumptions if is_assumption else child(found, key)
     return found
+
+
+@lru_cache(maxsize=4096)
+def _of_field(field: FieldInfo) -> Expected:
+    return _expected(field.annotation, field.metadata)
 
 
 def _expected(annotation: Any, metadata: Iterable[Any] = ()) -> Expected:

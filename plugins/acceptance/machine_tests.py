@@ -7,7 +7,6 @@ from contextlib import suppress
 from claimcheck.engine.scenario import Scenario
 from claimcheck.engine.trials import Trial
 from claimcheck.estimates import draw, failures, machine, storage
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment.spare_parts import STEADY
 from claimcheck.estimates.margins import high_end
 from claimcheck.estimates.measured import linpack
@@ -18,7 +17,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, show, show_exact
 from claimcheck.verdicts import HIGH, BreakEven, Unproven
 
-from ...models import spares
+from ...models import middle, spares
 from .launching import AMD, INTEL, NVIDIA, SHORT_TEST, placement, srun, vendor
 from .passes import Passes, beyond, blurred, claims_of, hold_to_claim, near_the_median, promised, rounded, warning
 

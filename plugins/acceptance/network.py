@@ -11,7 +11,7 @@ from claimcheck.engine.scenario import Scenario
 from claimcheck.engine.trials import Trial
 from claimcheck.estimates import benchmark, contract, training
 from claimcheck.estimates.benchmark import Collective
-from claimcheck.estimates.breakdown import dominant_traffic, middle
+from claimcheck.estimates.breakdown import dominant_traffic
 from claimcheck.estimates.contract import LARGE_MESSAGE
 from claimcheck.estimates.equipment import fabrics
 from claimcheck.estimates.healthy import healthy_bandwidth
@@ -23,6 +23,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, show
 from claimcheck.verdicts import NotApplicable, Unproven
 
+from ...models import middle
 from .launching import AMD, INTEL, NVIDIA, SHORT_TEST, placement, srun, vendor
 from .passes import Passes, beyond, hold_to_claim, near_the_median, rounded
 

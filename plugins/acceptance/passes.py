@@ -7,7 +7,6 @@ import numpy as np
 
 from claimcheck.engine import sampling
 from claimcheck.engine.scenario import Scenario
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.workloads import accelerators, job_accelerators
 from claimcheck.proposal.model import Claim
 from claimcheck.topics import Topic
@@ -15,7 +14,7 @@ from claimcheck.units.dimensions import Dimension
 from claimcheck.units.show import percent, scale_of, show_exact
 from claimcheck.verdicts import Estimate
 
-from ...models import Real
+from ...models import Real, middle
 
 MARGIN = "assumptions.pass_margin"
 DIGITS = 3

@@ -9,7 +9,6 @@ import numpy as np
 from claimcheck.engine.scenario import Scenario
 from claimcheck.engine.trials import Trial
 from claimcheck.estimates import deployments, serving
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.measured.benchmarked import KEPT_UP, SAME_SPREAD
 from claimcheck.estimates.service import has_targets
 from claimcheck.estimates.serving import Served
@@ -20,7 +19,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import show_exact
 from claimcheck.verdicts import NotApplicable, Unproven
 
-from ...models import ceiling
+from ...models import ceiling, middle
 from .launching import SHORT_TEST, placement
 from .passes import Passes, claims_of, hold_to_claim, near_the_median, promised, warning
 

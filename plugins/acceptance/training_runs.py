@@ -9,7 +9,6 @@ from claimcheck.catalog.calibration import calibration
 from claimcheck.engine.scenario import Scenario
 from claimcheck.engine.trials import Trial
 from claimcheck.estimates import failures, layouts, machine, reach, training
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.margins import assured
 from claimcheck.estimates.measured import timings
 from claimcheck.estimates.measured.common import REPEAT_ERROR, TRANSFER_ERROR
@@ -22,7 +21,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, show_exact
 from claimcheck.verdicts import BreakEven, NotApplicable, Outcome, Unproven
 
-from ...models import Real
+from ...models import Real, middle
 from ...models.job import Layout
 from ...models.memory import training_memory
 from .launching import SHORT_TEST, placement

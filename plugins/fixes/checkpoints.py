@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from claimcheck.estimates import failures, storage
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.storage import WRITE
 from claimcheck.estimates.workloads import to_get
 from claimcheck.exploring.design import Design
@@ -18,6 +17,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import listed, show
 from claimcheck.verdicts import Unproven
 
+from ...models import middle
 from . import advised
 from .figures import rounded
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import draw
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment import load, racks, schedule
 from claimcheck.estimates.margins import least_for
 from claimcheck.estimates.sizing import racked, resized
@@ -24,7 +23,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, listed, show
 from claimcheck.verdicts import BreakEven, Outcome, Unproven
 
-from ...models import power
+from ...models import middle, power
 from .figures import raised
 
 AVAILABLE, CAPACITY = "facility.power_available", "facility.cooling_capacity"

@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from claimcheck.engine.scenario import Scenario
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment import bill, schedule
 from claimcheck.estimates.storage import READ, WRITE
 from claimcheck.estimates.workloads import bought_pools, is_rented, node_of, pools, size_of
@@ -11,6 +10,8 @@ from claimcheck.exploring.design import Design
 from claimcheck.exploring.options import Market
 from claimcheck.units.dimensions import HOUR, YEAR
 from claimcheck.verdicts import Unproven
+
+from ...models import middle
 
 NODE_PARTS = ("nics", "storage_nics", "host_link", "host_memory", "local_storage", "accelerator", "scale_up")
 SHARED_PARTS = ("fabric.", WRITE, READ, "storage.capacity")

@@ -11,7 +11,6 @@ from claimcheck.charts import Charts, Curve, Efficiency, Goodput, Latency, Measu
 from claimcheck.engine.readings import Reading
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import checkpoints, failures, serving, storage, training, workloads
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment import fabrics, load
 from claimcheck.estimates.measured.timings import Ratio, Timing
 from claimcheck.estimates.measured.typed import scaling_tests
@@ -19,7 +18,7 @@ from claimcheck.estimates.training import Run
 from claimcheck.units.dimensions import POWER, Quantity
 from claimcheck.verdicts import HIGH, LOW, Estimate, NotApplicable, Unproven
 
-from ...models import Real, tuning
+from ...models import Real, middle, tuning
 
 T = TypeVar("T")
 

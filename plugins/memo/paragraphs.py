@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import failures, training
-from claimcheck.estimates.breakdown import dominant_traffic, middle
+from claimcheck.estimates.breakdown import dominant_traffic
 from claimcheck.estimates.shape import transformer
 from claimcheck.estimates.software import STATE_BYTES
 from claimcheck.estimates.workloads import domain_nodes, has_model, hpc_workloads, primary, training_workloads
@@ -14,6 +14,7 @@ from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, percent, show
 from claimcheck.verdicts import Unproven
 
+from ...models import middle
 from . import hpc, probes
 from . import serving as serving_memo
 from .probes import ProbeRun

@@ -4,11 +4,12 @@ from contextlib import suppress
 
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import deployments, layouts, serving, training
-from claimcheck.estimates.breakdown import bottleneck, bytes_leaving_node, middle, step_parts
+from claimcheck.estimates.breakdown import bottleneck, bytes_leaving_node, step_parts
 from claimcheck.estimates.workloads import is_training, primary
 from claimcheck.review import Profile
 from claimcheck.verdicts import Unproven
 
+from ...models import middle
 from .charts import guessed_links, guessed_work
 
 

@@ -14,7 +14,6 @@ from claimcheck.estimates.breakdown import (
     bytes_leaving_node,
     dominant_traffic,
     hidden_share,
-    middle,
 )
 from claimcheck.estimates.caveats import caveats
 from claimcheck.estimates.measured import durations
@@ -30,6 +29,7 @@ from claimcheck.verdicts import Estimate, NotApplicable, Outcome, Unproven
 
 from ...claims.efficiency import scaling_efficiency
 from ...claims.network import nic_bandwidth, oversubscription
+from ...models import middle
 
 Answer = tuple[bool, str]
 

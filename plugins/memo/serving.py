@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import deployments, service, serving
-from claimcheck.estimates.breakdown import TRAFFIC, bottleneck, middle
+from claimcheck.estimates.breakdown import TRAFFIC, bottleneck
 from claimcheck.estimates.measured import benchmarked
 from claimcheck.estimates.serving import Served
 from claimcheck.estimates.serving_advice import at_percentile
@@ -13,6 +13,8 @@ from claimcheck.estimates.workloads import has_model, local_unit, node_path
 from claimcheck.review import Memo
 from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, percent, show
+
+from ...models import middle
 
 LONGER = 4
 """Times the length at which the design is tried."""

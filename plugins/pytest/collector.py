@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -15,7 +16,10 @@ from ..reporters.terminal import printable
 from .config import hooks_at, records_allure, settings_of
 from .tracker import ATTACHMENT, key_of
 
+_ORIGINS = ("claim", "check")
 _PYTEST_MARKERS = ("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout")
+_FIRST = pytest.StashKey[Path]()
+_MARKS = pytest.StashKey[dict[str, pytest.MarkDecorator]]()
 _MARKED_XFAIL = "is marked xfail, which hides a failure. Remove the mark; waivers.yaml is the way to accept one."
 
 
@@ -40,20 +44,27 @@ class ProposalFile(pytest.Module):
     def collect(self) -> list[pytest.Item | pytest.Collector]:
         """The functions are made here, and not found by name, so that `python_functions` cannot hide them."""
         tests: dict[str, Callable[..., None]] = {"test_proposal_is_valid": _fresh_validity_test()}
-        for origin in ("claim", "check"):
+        for origin in _ORIGINS:
             if cases := [self._case(task) for task in self.reviewer.tasks.values() if task.origin == origin]:
                 tests[f"test_{origin}"] = pytest.mark.parametrize("result_id", cases)(_fresh_result_test())
         vars(self.obj).update(tests)
-        self.reviewer.forget()
+        if self.config.stash.setdefault(_FIRST, self.path) != self.path:  # the first one's tests are about to run
+            self.reviewer.forget()
         return [item for name, test in tests.items() for item in self._genfunctions(name, test)]
 
     def _case(self, task: Task) -> Any:
-        marks = [getattr(pytest.mark, task.origin)]
-        if task.kind not in _PYTEST_MARKERS and not task.kind.startswith("_"):
-            if (line := f"{task.kind}: claimcheck results of this kind") not in self.config.getini("markers"):
-                self.config.addinivalue_line("markers", line)
-            marks.append(getattr(pytest.mark, task.kind))
+        is_free = task.kind not in _PYTEST_MARKERS and not task.kind.startswith("_")
+        marks = [self._mark(name) for name in (task.origin, *[task.kind] * is_free)]
         return pytest.param(task.id, id=task.id, marks=marks)
+
+    def _mark(self, name: str) -> pytest.MarkDecorator:
+        """One for all proposals."""
+        marks = self.config.stash.setdefault(_MARKS, {})
+        if name not in marks:
+            if name not in _ORIGINS:
+                self.config.addinivalue_line("markers", f"{name}: claimcheck results of this kind")
+            marks[name] = getattr(pytest.mark, name)
+        return marks[name]
 
     def attach(self, item: pytest.Item, result: Result | None) -> None:
         """The first report from each process also carries the outline."""

@@ -1,9 +1,11 @@
 """Ends a pytest run: concludes each proposal's review, writes its files and shows it."""
 
+import pickle
 import sys
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pytest
 
@@ -22,15 +24,32 @@ DEFAULT_REPORT_CHARS = "fE"
 """pytest's `-r` where the user gives none."""
 
 
+class _Published(NamedTuple):
+    """A review waits for pytest's summary compressed, since it takes over 1 MB as objects."""
+
+    decision: str
+    packed: bytes
+    folder: str = ""
+    is_unwritten: bool = False
+    """Whether its files could not all be written. No failed test says why, so its memo is shown."""
+
+    @classmethod
+    def of(cls, review: Review) -> "_Published":
+        return cls(review.decision, zlib.compress(pickle.dumps(review), 1))
+
+    @property
+    def review(self) -> Review:
+        review: Review = pickle.loads(zlib.decompress(self.packed))
+        return review
+
+
 class Publisher:
     def __init__(self, session: pytest.Session) -> None:
         self._session, self._config = session, session.config
         self._base = self._config.invocation_params.dir
         directory = self._config.getoption("review_dir")
         self._directory = self._base / Path(directory).expanduser() if directory else None
-        self._shown: list[tuple[Review, str]] = []
-        self._unwritten: set[str] = set()
-        """The proposals whose files could not all be written. No failed test says why, so their memos are shown."""
+        self._shown: list[_Published] = []
         self._write_verbatim = self._defuse_terminal()
 
     def withdraw(self, entries: list[Tracked]) -> None:
@@ -47,7 +66,7 @@ class Publisher:
             for entry, review in zip(_in_order(entries), self._reviews, strict=True):
                 record_decision(self._config, entry.file, review)
         allowed = ("approve",) if self._directory else ("approve", "incomplete")
-        return all(review.decision in allowed for review in self._reviews)
+        return all(shown.decision in allowed for shown in self._shown)
 
     def spare_repeats(self, reporter: Any) -> None:
         """pytest would list each failure twice before the memo does, unless the user asks for that."""
@@ -67,17 +86,17 @@ class Publisher:
             reporter.ensure_newline()
             self._write_verbatim(f"{line}\n")
         width = reporter._screen_width
-        for review, folder in self._shown:
-            if self._shows_memos or review.file in self._unwritten:
-                reporter.write_sep("=", terminal.title(review))
-                _write_lines(reporter, terminal.memo(review, width, folder))
+        for shown in self._shown:
+            if self._shows_memos or shown.is_unwritten:
+                reporter.write_sep("=", terminal.title(review := shown.review))
+                _write_lines(reporter, terminal.memo(review, width, shown.folder))
         if len(self._shown) > 1:
             reporter.write_sep("=", f"{len(self._shown)} proposals")
             _write_lines(reporter, terminal.overview(self._reviews, width))
 
     @property
-    def _reviews(self) -> list[Review]:
-        return [review for review, _ in self._shown]
+    def _reviews(self) -> Iterator[Review]:
+        return (shown.review for shown in self._shown)
 
     def _defuse_terminal(self) -> Callable[[str], object]:
         """pytest itself prints a proposal's paths and messages, so all that it writes is filtered."""
@@ -94,27 +113,30 @@ class Publisher:
 
     def _conclude(self, entry: Tracked) -> Review:
         if entry.outline:
-            outline = Review.model_validate_json(entry.outline)
+            outline = Review.model_validate_json(zlib.decompress(entry.outline))
         elif entry.collector:
             outline = entry.collector.reviewer.outline
         else:
             return self._blank(entry)
-        review = conclude(outline, {result.id: result for result in map(Result.model_validate_json, entry.results)})
+        results = (Result.model_validate_json(zlib.decompress(result)) for result in entry.results)
+        review = conclude(outline, {result.id: result for result in results})
         return invalidate(review, entry.mishap) if entry.mishap and review.decision == "approve" else review
 
-    def _write(self, entries: list[Tracked], review_of: Callable[[Tracked], Review]) -> list[tuple[Review, str]]:
+    def _write(self, entries: list[Tracked], review_of: Callable[[Tracked], Review]) -> list[_Published]:
         """Each review as it was written, and where."""
         entries = _in_order(entries)
         if self._directory is None:
-            return [(review_of(entry), "") for entry in entries]
+            return [_Published.of(review_of(entry)) for entry in entries]
         folders = review_folders.claim(self._directory, [entry.file for entry in entries])
-        concluded = {entry.file: review_of(entry) for entry in entries}
-        reviews = concluded.copy()
+        found = {entry.file: _Published.of(review_of(entry)) for entry in entries}
         # Approvals go first, so that none has the last word on a folder that the run reaches twice, as through a link.
-        for entry in sorted(entries, key=lambda entry: reviews[entry.file].decision != "approve"):
-            reviews[entry.file] = self._save(entry, reviews[entry.file], folders[entry.file])
-        self._unwritten = {review.file for file, review in reviews.items() if review is not concluded[file]}
-        return [(review, shown_path(folders[file], self._base)) for file, review in reviews.items()]
+        for entry in sorted(entries, key=lambda entry: found[entry.file].decision != "approve"):
+            review, folder = found[entry.file].review, folders[entry.file]
+            saved = self._save(entry, review, folder)
+            found[entry.file] = _Published.of(saved)._replace(
+                folder=shown_path(folder, self._base), is_unwritten=saved is not review
+            )
+        return list(found.values())
 
     def _save(self, entry: Tracked, review: Review, folder: Path) -> Review:
         formats = self._config.getoption("review_format")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Generator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -28,8 +29,9 @@ class Tracked:
     file: Path
     collector: ProposalFile | None = None
     """None where the proposal was collected by another process."""
-    outline: str | None = None
-    results: list[str] = field(default_factory=list)
+    outline: bytes | None = None
+    results: list[bytes] = field(default_factory=list)
+    """Both are JSON, compressed."""
     mishap: str = ""
     """What befell one of its tests, and forbids an approval though no result shows it."""
 
@@ -80,8 +82,11 @@ class Tracker:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if attachment := getattr(report, "claimcheck", None):
             entry = self._entry(self.config.rootpath / attachment["proposal"])
-            entry.outline = entry.outline or attachment["outline"]
-            entry.results += filter(None, [attachment["result"]])
+            # pytest keeps every report to the end of the run, so these are taken off it.
+            if outline := attachment.pop("outline", None):
+                entry.outline = entry.outline or zlib.compress(outline.encode(), 1)
+            if result := attachment.pop("result", None):
+                entry.results.append(zlib.compress(result.encode(), 1))
             entry.mishap = entry.mishap or attachment["mishap"]
         elif report.failed and (known := self.entries.get(self.config.rootpath / report.fspath)):
             known.mishap = f"{report.nodeid} crashed, or took its worker down."

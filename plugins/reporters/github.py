@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from claimcheck.review import Review
@@ -44,7 +44,7 @@ def for_log(text: str) -> str:
     return defused(text) if is_running() else text
 
 
-def annotations(reviews: Sequence[Review]) -> list[str]:
+def annotations(reviews: Iterable[Review]) -> list[str]:
     """The worst of each proposal first, since GitHub shows only ten of a level for each step."""
     if not is_running():
         return []
@@ -52,7 +52,7 @@ def annotations(reviews: Sequence[Review]) -> list[str]:
     return [line for _, line in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def write_summary(reviews: Sequence[Review]) -> None:
+def write_summary(reviews: Iterable[Review]) -> None:
     """A summary that cannot be written changes no decision."""
     if not (name := os.environ.get("GITHUB_STEP_SUMMARY")):
         return
@@ -78,8 +78,10 @@ def _annotation(comment: Comment, repository: Path) -> str:
     return f"::{_COMMANDS[comment.level]} {listed}::{defused(printable(comment.text)).translate(_IN_MESSAGE)}"
 
 
-def _summary(reviews: Sequence[Review], room: int) -> bytes:
-    parts = [_table(reviews), *map(_folded, reviews)]
+def _summary(reviews: Iterable[Review], room: int) -> bytes:
+    written = [(_row(review), _folded(review)) for review in reviews]
+    table = "\n".join(["", "| Proposal | Decision | Why |", "|---|---|---|", *(row for row, _ in written), ""])
+    parts = [table, *(folded for _, folded in written)]
     text = b""
     for part in (part.encode(errors="replace") for part in parts):
         if len(text) + len(part) > room:
@@ -88,9 +90,8 @@ def _summary(reviews: Sequence[Review], room: int) -> bytes:
     return text
 
 
-def _table(reviews: Sequence[Review]) -> str:
-    rows = [f"| {markdown.escape(r.path)} | **{r.decision}** | {markdown.escape(_standing(r))} |" for r in reviews]
-    return "\n".join(["", "| Proposal | Decision | Why |", "|---|---|---|", *rows, ""])
+def _row(review: Review) -> str:
+    return f"| {markdown.escape(review.path)} | **{review.decision}** | {markdown.escape(_standing(review))} |"
 
 
 def _standing(review: Review) -> str:

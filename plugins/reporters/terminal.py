@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from claimcheck.review import Review
@@ -46,16 +46,20 @@ def memo(review: Review, width: int, written_to: str = "") -> list[StyledLine]:
     return [line for block in blocks for line in (StyledLine(), *block)][1:]
 
 
-def overview(reviews: list[Review], width: int) -> list[StyledLine]:
+def overview(reviews: Iterable[Review], width: int) -> list[StyledLine]:
     """A line for each proposal."""
-    column = max(len(review.path) for review in reviews)
-    lines = []
-    for review in reviews:
-        unseen = f" Out of scope: {', '.join(review.out_of_scope)}." if review.out_of_scope else ""
-        text = printable(f"{review.decision:10}  {review.path:{column}}  {wording.reason(review)}{unseen}")
-        text = " ".join([text, *map(printable, wording.conditions(review))])
-        lines += [StyledLine(part, (_COLOURS[review.decision],)) for part in _wrapped(text, width, "", " " * 12)]
-    return lines
+    rows = [(review.decision, review.path, _standing(review)) for review in reviews]
+    column = max(len(path) for _, path, _ in rows)
+    return [
+        StyledLine(part, (_COLOURS[decision],))
+        for decision, path, standing in rows
+        for part in _wrapped(f"{decision:10}  {path:{column}}  {standing}", width, "", " " * 12)
+    ]
+
+
+def _standing(review: Review) -> str:
+    unseen = f" Out of scope: {', '.join(review.out_of_scope)}." if review.out_of_scope else ""
+    return " ".join([wording.reason(review) + unseen, *wording.conditions(review)])
 
 
 def _wrapped(text: str, width: int, first: str = "", rest: str = "") -> list[str]:

@@ -338,7 +338,7 @@ def test_a_missing_detail_has_no_damage(task, what):
 )
 def test_a_damaged_run_counts_against_a_result_and_never_for_it(whole, damaged, what):
     readings = (SimpleNamespace(name="cut", is_partial=True), SimpleNamespace(name="whole", is_partial=False))
-    both = scenario(whole, with_damaged_runs=scenario(damaged, readings=readings))
+    both = scenario(whole, with_damaged_runs=scenario(damaged, weighed=readings))
     assert said(approval.judged(CHECK, needs_100, both)) == what
 
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from claimcheck.engine.scenario import Scenario, derived
 from claimcheck.estimates import failures
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment.fabrics import is_dragonfly
 from claimcheck.estimates.measured import durations
 from claimcheck.estimates.workloads import (
@@ -18,7 +17,7 @@ from claimcheck.estimates.workloads import (
     size_of,
     training_workloads,
 )
-from claimcheck.models import larger
+from claimcheck.models import larger, middle
 from claimcheck.proposal.value_types import FASTEST_ADAPTER
 from claimcheck.proposal.words import words
 from claimcheck.units.dimensions import TIME

@@ -170,8 +170,10 @@ def _unnamed(scenario: Scenario, node: str) -> Iterator[OwnFigure]:
     """A part with no id has no entry. It is held to a wide margin over the best parts that have one."""
     if f"{node}.accelerator" in scenario:
         return
+    peak, power = "accelerator.peak.bf16", "accelerator.power"
+    below = tuple(f"node.{key}" for key in (*GROWING, power))
     parts = [
-        {path.removeprefix("node."): value for path, value, _ in scenario.catalog.figures("accelerator", entry.id)}
+        {path.removeprefix("node."): value for path, value, _ in scenario.catalog.figures(entry.kind, entry.id, below)}
         for entry in scenario.catalog.entries.values()
         if entry.kind == "accelerator"
     ]
@@ -179,7 +181,6 @@ def _unnamed(scenario: Scenario, node: str) -> Iterator[OwnFigure]:
         most = NEXT_GENERATION * max(_ends(part[key])[1] for part in parts if key in part)
         if _is_own(scenario, path := f"{node}.{key}") and scenario.extremes(path)[1] > most:
             yield OwnFigure(path, most, True, f"that is over {NEXT_GENERATION:g} times the catalog's best part's")
-    peak, power = "accelerator.peak.bf16", "accelerator.power"
     if _is_own(scenario, path := f"{node}.{power}") and f"{node}.{peak}" in scenario:
         best = max(_ends(part[peak])[1] / _ends(part[power])[0] for part in parts if {peak, power} <= part.keys())
         least = scenario.extremes(f"{node}.{peak}")[0] / (NEXT_GENERATION * best)

@@ -9,12 +9,11 @@ import numpy as np
 
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import storage as saving
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.draw import REFERENCE_SPEED
 from claimcheck.estimates.equipment import cabling, fabrics, prices, racks, spare_parts
 from claimcheck.estimates.equipment.services import Net, services
 from claimcheck.estimates.workloads import accelerators, node_of, size_of
-from claimcheck.models import Real, ceiling
+from claimcheck.models import Real, ceiling, middle
 from claimcheck.models.dragonfly import Dragonfly
 from claimcheck.models.fabric import Clos
 from claimcheck.units import dimensions as d

@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from claimcheck.engine.scenario import Scenario
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment import bill, cabling, fabrics, load, prices, racks, schedule
 from claimcheck.estimates.equipment.layers import COMPONENTS, BillLine
 from claimcheck.estimates.workloads import bought_pools, is_all_installed, is_installed, is_rented, pools, size_of
-from claimcheck.models import Real
+from claimcheck.models import Real, middle
 from claimcheck.review import Value
 from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted

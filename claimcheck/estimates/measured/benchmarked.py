@@ -8,13 +8,12 @@ import numpy as np
 from claimcheck.engine.readings import Observation, Reading
 from claimcheck.engine.scenario import SLOWDOWN, Override, Scenario
 from claimcheck.estimates import reach, service, serving
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.measured import common, same_job, steps
 from claimcheck.estimates.measured.common import Irrelevant, Source
 from claimcheck.estimates.serving import Served
 from claimcheck.estimates.workloads import job_devices, job_nodes, node_path
 from claimcheck.evidence.records import Serving, Setup
-from claimcheck.models import Real
+from claimcheck.models import Real, middle
 from claimcheck.models.serving.constants import ServingErrors
 from claimcheck.models.serving.load import Targets
 from claimcheck.topics import Topic

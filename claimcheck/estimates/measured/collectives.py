@@ -9,12 +9,11 @@ from claimcheck.catalog.calibration import calibration
 from claimcheck.engine.readings import Observation, Reading
 from claimcheck.engine.scenario import Override, Scenario
 from claimcheck.estimates import benchmark, reach
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.measured import common
 from claimcheck.estimates.measured.common import Irrelevant, Mismatch, Source
 from claimcheck.estimates.workloads import domain_nodes
 from claimcheck.evidence.records import Collective, Row
-from claimcheck.models import Real
+from claimcheck.models import Real, middle
 from claimcheck.models.collectives import COLLECTIVES
 from claimcheck.proposal.fields import spelling_key
 from claimcheck.topics import Topic

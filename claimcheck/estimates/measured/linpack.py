@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from claimcheck.engine.readings import Reading
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import benchmark, machine
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.measured import common
 from claimcheck.estimates.measured.common import Irrelevant, Mismatch, Source
 from claimcheck.evidence.records import Linpack
-from claimcheck.models import Real, smaller
+from claimcheck.models import Real, middle, smaller
 from claimcheck.topics import Topic
 from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, percent, show_exact

@@ -8,13 +8,12 @@ import numpy as np
 
 from claimcheck.engine.readings import Observation, Reading
 from claimcheck.engine.scenario import SLOWDOWN, Override, Scenario
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.measured import common, same_job
 from claimcheck.estimates.measured.common import Irrelevant, Source
 from claimcheck.estimates.measured.timings import Ratio, Size, Timing
 from claimcheck.estimates.workloads import job_nodes, main_training, node_path
 from claimcheck.evidence.records import Scaling, Setup, Training
-from claimcheck.models import Real
+from claimcheck.models import Real, middle
 from claimcheck.topics import Topic
 from claimcheck.units import dimensions as d
 from claimcheck.units.show import counted, percent, show_exact

@@ -6,10 +6,9 @@ import numpy as np
 
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import training
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.measured import common
 from claimcheck.estimates.training import Run
-from claimcheck.models import Real
+from claimcheck.models import Real, middle
 
 
 @dataclass(frozen=True)

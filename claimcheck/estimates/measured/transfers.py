@@ -3,12 +3,11 @@
 from claimcheck.engine.readings import Observation, Reading
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import machine
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.measured import common
 from claimcheck.estimates.measured.collectives import HEADROOM, NETWORK_TOPICS
 from claimcheck.estimates.measured.common import Irrelevant, Source
 from claimcheck.evidence.records import Transfer
-from claimcheck.models import Real, smaller
+from claimcheck.models import Real, middle, smaller
 from claimcheck.units import dimensions as d
 from claimcheck.units.show import show, show_exact
 from claimcheck.verdicts import Estimate

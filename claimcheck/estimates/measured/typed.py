@@ -11,11 +11,10 @@ from claimcheck.engine import citations
 from claimcheck.engine.readings import Reading
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import reach, training
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.measured.steps import TOPICS
 from claimcheck.estimates.training import Run
 from claimcheck.estimates.workloads import main_training, node_path
-from claimcheck.models import Real, larger, select, smaller
+from claimcheck.models import Real, larger, middle, select, smaller
 from claimcheck.topics import Topic
 from claimcheck.units.dimensions import FRACTION
 from claimcheck.units.show import percent

@@ -13,14 +13,13 @@ import numpy as np
 from claimcheck.engine import sampling
 from claimcheck.engine.scenario import MODEL_ERROR, SCOPE, Scenario
 from claimcheck.estimates import ownership
-from claimcheck.estimates.breakdown import middle
 from claimcheck.estimates.equipment import load, schedule
 from claimcheck.estimates.ownership import UTILIZATION
 from claimcheck.estimates.workloads import accelerators, bought_pools, is_rented, node_of, primary
 from claimcheck.exploring.bids import fairness, same_work
 from claimcheck.exploring.bids.records import Bid, BreakEvenUse, Cheapest, Comparison, Line
 from claimcheck.exploring.design import Design
-from claimcheck.models import Array, Real, larger, smaller
+from claimcheck.models import Array, Real, larger, middle, smaller
 from claimcheck.proposal.words import words
 from claimcheck.review import Value
 from claimcheck.units import dimensions as d
@@ -129,7 +128,7 @@ def _with_own_doubts(read: Scenario) -> Scenario:
             common = COMMON_ERROR * name.startswith(MODEL_ERROR)
             own = f"{name.partition(SCOPE)[0]} of {part}"
             draws[name] = math.sqrt(common) * shared + math.sqrt(1 - common) * sampling.normal(own)
-    return Scenario(read.proposal, read.catalog, draws={**read.draws, **draws}, readings=read.readings)
+    return read.redrawn(draws)
 
 
 def _cheapest(priced: list[Priced], workload: str) -> Cheapest | None:
