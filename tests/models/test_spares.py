@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import nbinom
 
 from claimcheck.models import spares
 from claimcheck.models.spares import DAY
@@ -29,6 +30,18 @@ def test_the_count_that_is_seldom_passed_is_the_geometric_quantile(quantile):
     means = np.array([0.001, 0.3, 3, 40, 500])
     expected = np.ceil(np.log(1 - quantile) / np.log(means / (1 + means))) - 1
     assert list(spares.down_at_once(means, 1.0, quantile)) == list(expected)
+
+
+@pytest.mark.parametrize("most", [0.01, 3, 30, 480, 5000], ids=str)
+@pytest.mark.parametrize("spread", [1e-3, 0.3, 2.0])
+def test_small_counts_and_large_ones_are_the_negative_binomials_quantiles(most, spread):
+    means = np.geomspace(most / 1000, most, 101)
+    expected = nbinom.ppf(0.99, spread**-2, 1 / (1 + means * spread**2))
+    assert list(spares.down_at_once(means, spread)) == list(expected)
+
+
+def test_of_no_parts_none_is_down():
+    assert spares.down_at_once(0.0, 0.5) == 0
 
 
 def test_the_count_agrees_with_simulated_bursts():

@@ -117,6 +117,21 @@ def test_workers_give_the_same_reviews_and_equal_names_do_not_clash(pytester, ru
         assert [written(name) for name in ("x/a", "y/a", "b")] == alone
 
 
+def test_a_review_in_the_terminal_loads_nothing_that_it_does_not_use(pytester):
+    write(pytester.path / "a", SHORT)
+    unused = {"scipy.special", "jinja2", "matplotlib", "claimcheck.plugins.fixes", "claimcheck.documents.text.pdf"}
+    code = f"import pytest, sys; code = pytest.main(['a']); print(int(code), *{unused} & set(sys.modules))"
+    assert pytester.runpython_c(code).outlines[-1] == "1"
+
+
+def test_no_report_keeps_its_result_to_the_end_of_the_run(pytester):
+    write(pytester.path / "a", SHORT)
+    reports = [
+        report for report in pytester.inline_run("a").getreports("pytest_runtest_logreport") if report.when == "call"
+    ]
+    assert {key for report in reports for key in report.claimcheck} == {"proposal", "is_quiet", "mishap"}
+
+
 def test_the_entry_point_imports_nothing_heavy():
     code = (
         "import sys, claimcheck.plugins.pytest.plugin; print(*{'numpy', 'pydantic', 'yaml', 'pint'} & set(sys.modules))"
