@@ -58,6 +58,7 @@ def _layouts(sampled: Scenario, workload: str, top: int) -> dict[str, Any]:
             "memory_bytes": float(ranking.memory[row]),
         }
 
+    scenario.forget()  # weighing the evidence may have searched already
     start = time.perf_counter()
     ranking = search.ranking(scenario, workload, nodes, search.abilities(stated))
     seconds, fitting = time.perf_counter() - start, ranking.fitting(room)
@@ -90,6 +91,7 @@ def _deployments(sampled: Scenario, workload: str, top: int) -> dict[str, Any]:
         }
 
     needs_whole_devices(scenario, workload)
+    scenario.forget()
     start = time.perf_counter()
     ranking = serving.ranking(scenario, workload, True)
     seconds, is_stated = time.perf_counter() - start, deployments.is_stated(scenario, workload)

@@ -69,11 +69,8 @@ def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     """A result travels on its report as plain JSON, so that it reaches the controller from an xdist worker."""
-    is_result = call.when == "call" and ATTACHMENT in item.stash
-    if is_result and call.excinfo and call.excinfo.errisinstance(pytest.fail.Exception):
-        call.excinfo.traceback = call.excinfo.traceback[-1:]  # none of it is shown, and pytest would format it all
     report = yield
-    if is_result:
+    if call.when == "call" and ATTACHMENT in item.stash:
         vars(report)["claimcheck"] = item.stash[ATTACHMENT]
     return report
 

@@ -124,6 +124,14 @@ def test_a_review_in_the_terminal_loads_nothing_that_it_does_not_use(pytester):
     assert pytester.runpython_c(code).outlines[-1] == "1"
 
 
+def test_pytests_own_list_of_failures_gives_each_reason(pytester, run_pytest, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    write(pytester.path / "a", SHORT)
+    run = run_pytest("a", "-rf", "--tb=short")
+    run.stdout.fnmatch_lines(["FAILED a/proposal.yaml::test_claim[[]power[]] - *The parts draw*"])
+    run.stdout.no_fnmatch_line("*traceback entries are hidden*")
+
+
 def test_no_report_keeps_its_result_to_the_end_of_the_run(pytester):
     write(pytester.path / "a", SHORT)
     reports = [
