@@ -5,8 +5,8 @@ less in the bad samples than a fat network's does, and would look the safer of t
 Times are in s.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -53,7 +53,7 @@ def fastest(options: L, subject: T, seconds: Callable[[T, L], Real]) -> L:
     if count(options) == 1:
         return rows(options, 0)
     winners = np.argmin(timed(subject, options, drawn), axis=0)
-    return _mapped(options, lambda column: compact(column[winners]))
+    return _mapped(rows(options, winners), compact)
 
 
 def count(options: Any) -> int:
@@ -85,20 +85,16 @@ def _finalists(times: Array) -> NDArray[np.intp]:
 def _sizes(subject: Any) -> Iterator[int]:
     if isinstance(subject, np.ndarray):
         yield subject.size
-    for name in _field_names(subject):
-        yield from _sizes(getattr(subject, name))
+    elif is_dataclass(subject):
+        for field in fields(subject):
+            yield from _sizes(getattr(subject, field.name))
 
 
 def _mapped(subject: T, function: Callable[[Array], Any]) -> T:
     value: Any = subject
     if isinstance(value, np.ndarray) and value.ndim:
         value = function(value)
-    elif names := _field_names(value):
-        value = type(value)(**{name: _mapped(getattr(value, name), function) for name in names})
+    elif is_dataclass(value) and not isinstance(value, type):
+        value = replace(value, **{f.name: _mapped(getattr(value, f.name), function) for f in fields(value)})
     result: T = value
     return result
-
-
-def _field_names(value: Any) -> Iterable[str]:
-    """Of a dataclass. Anything else has none."""
-    return getattr(value, "__dataclass_fields__", ())

@@ -8,8 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-
 from claimcheck.engine import guesses, results
 from claimcheck.engine.results import Judged
 from claimcheck.engine.scenario import MODEL_ERROR, SCOPE, Scenario
@@ -17,6 +15,7 @@ from claimcheck.engine.site import Site
 from claimcheck.engine.tasks import Task
 from claimcheck.engine.trials import Settlement, Trial, cheapest
 from claimcheck.errors import describe_crash
+from claimcheck.models import middle
 from claimcheck.proposal.words import mid_sentence, words
 from claimcheck.review import Result, Threshold, Value
 from claimcheck.topics import MENDED_IN_ORDER, Topic, stage_of
@@ -108,7 +107,7 @@ class Adviser:
         prices = [self.site.price(each) for each in (changed, changed.at_medians(), start.at_medians())]
         if prices[0] is None or prices[1] is None or prices[2] is None:
             return None
-        extra, typical = Estimate.of(prices[0] - before, MONEY), float(np.median(prices[1] - prices[2]))
+        extra, typical = Estimate.of(prices[0] - before, MONEY), middle(prices[1] - prices[2])
         # At the medians, as `fix` prices it.
         return Value.of(replace(extra, median=min(max(typical, extra.low), extra.high))) if extra.low > 0 else None
 

@@ -8,7 +8,7 @@ import numpy as np
 from claimcheck.engine.sampling import sample
 from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import machine
-from claimcheck.models import Real, collectives, smaller
+from claimcheck.models import Real, collectives, middle, smaller
 from claimcheck.models.uncertainty import Spread
 from claimcheck.proposal.model import Claim
 from claimcheck.units.dimensions import BYTES
@@ -83,7 +83,7 @@ def of_ranks(scenario: Scenario, op: str, nodes: int, ranks: int, size: Real, sh
 
 
 def on(scenario: Scenario, op: str, nodes: int, accelerators: int, size: Real, shown: str = "") -> Collective:
-    shown = shown or show(float(np.median(size)), BYTES)
+    shown = shown or show(middle(size), BYTES)
     group, wire = (
         collectives.place(tiers(scenario, "", nodes), accelerators) for tiers in (machine.network, machine.wires)
     )

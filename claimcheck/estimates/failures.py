@@ -9,7 +9,7 @@ from claimcheck.estimates import training
 from claimcheck.estimates.measured.timings import measured_step
 from claimcheck.estimates.storage import READ, checkpoint_size, save_time
 from claimcheck.estimates.workloads import job_nodes, node_path
-from claimcheck.models import Real, larger, reliability, smaller
+from claimcheck.models import Real, larger, middle, reliability, smaller
 from claimcheck.proposal.defaults import FLEET_NODE_SIZE
 from claimcheck.units.dimensions import HOUR, STEPS, Quantity
 from claimcheck.verdicts import Bound, Outcome
@@ -100,7 +100,7 @@ def fleet_mtbf(scenario: Scenario, node: str = "node", figure: str = "fleet_mtbf
 
 
 def credible_mtbf(scenario: Scenario) -> float:
-    return CREDIBLE_FACTOR * float(np.median(fleet_mtbf(scenario, figure="best_fleet_mtbf")))
+    return CREDIBLE_FACTOR * middle(fleet_mtbf(scenario, figure="best_fleet_mtbf"))
 
 
 def credibility(scenario: Scenario) -> Outcome:

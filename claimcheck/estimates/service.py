@@ -8,7 +8,7 @@ from claimcheck.engine.scenario import Scenario
 from claimcheck.estimates import machine
 from claimcheck.estimates.shape import transformer
 from claimcheck.estimates.workloads import job_devices, job_nodes, node_path, pool_of
-from claimcheck.models import Array, Real, larger, select
+from claimcheck.models import Array, Real, larger, middle, select
 from claimcheck.models.job import ACTIVATION_BYTES
 from claimcheck.models.serving.deployment import Machine, Service, Widths, Worker
 from claimcheck.models.serving.load import Targets
@@ -114,7 +114,7 @@ def position(work: Service, on: Machine) -> Array:
         np.sqrt(work.output_length),
         2 ** (MESH_DOUBLINGS * on.outside_cuda),
     )
-    return np.log2([float(np.median(figure)) for figure in figures])
+    return np.log2([middle(figure) for figure in figures])
 
 
 def _speculation(scenario: Scenario, path: str) -> tuple[Real, Real]:

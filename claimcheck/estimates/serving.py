@@ -9,7 +9,7 @@ from claimcheck.catalog.calibration import calibration
 from claimcheck.engine.scenario import SLOWDOWN, Scenario, derived
 from claimcheck.estimates import layouts, service
 from claimcheck.estimates.workloads import job_devices, job_nodes, needs_whole_devices
-from claimcheck.models import Array, Real, ceiling, larger, select, smaller, tuning
+from claimcheck.models import Array, Real, ceiling, larger, middle, select, smaller, tuning
 from claimcheck.models.hardware import Device, Network
 from claimcheck.models.serving import search
 from claimcheck.models.serving.constants import ServingErrors
@@ -61,7 +61,7 @@ class Served:
 
     @property
     def occupancy(self) -> str:
-        held, running = (float(np.median(count)) for count in (self.best.most_running, self.point.running))
+        held, running = (middle(count) for count in (self.best.most_running, self.point.running))
         return f"holds {held:,.0f} requests, and has {running:,.0f} at this load"
 
     @property

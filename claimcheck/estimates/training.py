@@ -49,7 +49,7 @@ class Run:
     @cached_property
     def offline_seconds(self) -> Real:
         """A step in the same layout, if no traffic left a scale-up domain."""
-        return self.work.on(without_network(self.network)).step(self.errors).seconds
+        return self._with_network(without_network(self.network)).step.seconds
 
     @cached_property
     def ideal_seconds(self) -> Real:
@@ -188,7 +188,7 @@ def memory_errors(scenario: Scenario, workload: str) -> MemoryErrors:
 
 
 def _seconds(run: Run, layout: Layout) -> Real:
-    return work(replace(run.job, layout=layout), run.device, run.network, run.constants).step(run.errors).seconds
+    return run.laid_out(layout).step.seconds
 
 
 def _in_whole_rounds(job: Job, options: Options | None) -> Job:

@@ -131,11 +131,11 @@ class Publisher:
         found = {entry.file: _Published.of(review_of(entry)) for entry in entries}
         # Approvals go first, so that none has the last word on a folder that the run reaches twice, as through a link.
         for entry in sorted(entries, key=lambda entry: found[entry.file].decision != "approve"):
-            review, folder = found[entry.file].review, folders[entry.file]
-            saved = self._save(entry, review, folder)
-            found[entry.file] = _Published.of(saved)._replace(
-                folder=shown_path(folder, self._base), is_unwritten=saved is not review
-            )
+            published, folder = found[entry.file], folders[entry.file]
+            review = published.review
+            if (saved := self._save(entry, review, folder)) is not review:
+                published = _Published.of(saved)._replace(is_unwritten=True)
+            found[entry.file] = published._replace(folder=shown_path(folder, self._base))
         return list(found.values())
 
     def _save(self, entry: Tracked, review: Review, folder: Path) -> Review:
